@@ -1,5 +1,6 @@
 """Reading and checking a table of features: an array, a list of rows, a DataFrame or sparse."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,8 @@ def _column_of_numbers(X: Any, table: np.ndarray, j: int) -> np.ndarray:
     if table.dtype.kind in "mM":
         raise ValueError(f"X holds {table.dtype} values; convert them to plain numbers.")
     try:
+        with suppress(TypeError):  # pd.NA, which only the slower way below can read
+            return table[:, j].astype(float)
         return np.array([np.nan if is_missing(cell) else float(cell) for cell in table[:, j]])
     except OverflowError as error:
         raise ValueError(f"In X, {_name_column(X, j)} must be at most 1e100: {error}.") from error

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayeslib.features import is_frame, name_rows
-from bayeslib.validation import as_array, checked, is_missing
+from bayeslib.validation import as_array, is_missing, shaped
 
 
 def encode(values: np.ndarray) -> tuple[list, np.ndarray]:
@@ -44,9 +44,7 @@ def as_weights(sample_weight: Any, rows: int) -> np.ndarray:
     """Check that there is one weight for each row; the default is 1."""
     if sample_weight is None:
         return np.ones(rows)
-    weights = checked("sample_weight", sample_weight, "from 0 to 1e100")
-    if np.shape(weights) != (rows,):
-        raise ValueError(f"sample_weight needs shape ({rows},), not {np.shape(weights)}.")
+    weights = shaped("sample_weight", sample_weight, "from 0 to 1e100", (rows,), "one for each row")
     if weights.max() < 1e-100:
         raise ValueError("Every sample_weight is zero, or below 1e-100; some row must count.")
     return weights

@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 
 from bayeslib.labels import rows_by_class, sort_labels
-from bayeslib.validation import as_array, as_floats, checked
+from bayeslib.validation import (
+    as_array,
+    as_floats,
+    checked,
+    observations,
+    require_total_of_one,
+    shaped,
+)
 
 PROBABILITY = "between 0 and 1, give or take rounding"
 
@@ -25,11 +32,13 @@ def confusion_matrix(y: Any, decided: Any, classes: Any = None) -> np.ndarray:
     [[2 1]
      [0 1]]
     """
-    if len(decided) != len(y) or np.size(decided) != len(y):
-        raise ValueError(f"decided needs one label for each of y's {len(y)}, as from predict(X).")
-    if classes is None:
-        classes = sort_labels(_rows(y) | _rows(decided))
-    return _indicators(y, classes).T @ _indicators(decided, classes)
+    truth = _rows(y)
+    if np.shape(decided) not in [(cases := np.size(y),), (cases, 1)]:
+        raise ValueError(f"decided needs one label for each of y's {cases}, as from predict(X).")
+    decisions = _rows(decided)
+    classes = sort_labels(truth | decisions) if classes is None else classes
+    row, column, size = _positions(truth, classes), _positions(decisions, classes), len(classes)
+    return np.bincount(row * size + column, minlength=size**2).reshape(size, size)
 
 
 def balanced_accuracy(y: Any, decided: Any) -> float:
@@ -62,9 +71,9 @@ def log_loss(y: Any, probabilities: Any, classes: Any, *, log: bool = False) -> 
     """
     given = as_floats("probabilities", probabilities)
     with np.errstate(divide="ignore", over="ignore"):
-        truth, _ = _truth_and_forecast(y, np.exp(given) if log else given, classes)
-        log_p = given if log else np.log(given)
-    return float(np.mean(0 - log_p[truth == 1]))  # a bare minus would print 0 as -0
+        truth, p = _truth_and_forecast(y, np.exp(given) if log else given, classes)
+        log_p = given[truth] if log else np.log(p[truth])
+    return float(np.mean(0 - log_p))  # a bare minus would print 0 as -0
 
 
 def brier_score(y: Any, probabilities: Any, classes: Any) -> float:
@@ -95,7 +104,8 @@ def reliability_bins(
     probability : array
         The probability that each case gave to the event.
     bins : int or array
-        The number of equal bins, or their edges from 0 to 1. A bin includes its upper edge.
+        The number of equal bins, up to a million, or their edges from 0 to 1. A bin includes its
+        upper edge.
 
     Returns
     -------
@@ -115,9 +125,9 @@ def reliability_bins(
             "Give one True or False and one probability for each case, such as y == classes[1] "
             f"and predict_proba(X)[:, 1], not {happened.dtype} {happened.shape} and {p.shape}."
         )
-    edges = checked("bins", bins, "finite and not negative")
-    if np.ndim(edges) == 0:
-        edges = np.arange(edges + 1) / max(edges, 1)
+    edges = observations("bins", bins, "from 0 to 1e6")
+    if np.ndim(bins) == 0:
+        edges = np.arange(edges[0] + 1) / max(edges[0], 1)
     if edges.size < 2 or edges[0] != 0 or edges[-1] != 1 or not np.all(np.diff(edges) > 0):
         raise ValueError(f"bins must be a count, or edges that rise from 0 to 1, not {bins!r}.")
     _, index, cases = np.unique(
@@ -127,28 +137,25 @@ def reliability_bins(
 
 
 def _rows(labels: Any) -> dict[Any, np.ndarray]:
-    if len(labels) == 0:
-        raise ValueError("y is empty; a score needs at least one case.")
+    if np.ndim(labels) == 0 or len(labels) == 0:
+        raise ValueError(f"y must list a label for each case, and not be empty; got {labels!r}.")
     return rows_by_class(labels, np.ones(len(labels)))
 
 
-def _indicators(labels: Any, classes: Any) -> np.ndarray:
-    """Return a row for each label, with 1 in the column of its class and 0 elsewhere."""
-    classes = np.asarray(classes).tolist()
-    indicators = np.zeros((len(labels), len(classes)), dtype=int)
-    for label, rows in _rows(labels).items():
+def _positions(groups: dict[Any, np.ndarray], classes: Any) -> np.ndarray:
+    """Return the position in ``classes`` of each case's label."""
+    classes = np.ravel(classes).tolist()
+    positions = np.empty(sum(map(len, groups.values())), int)
+    for label, rows in groups.items():
         if classes.count(label) != 1:
             raise ValueError(f"classes must name the label {label!r} once, but is {classes}.")
-        indicators[rows, classes.index(label)] = 1
-    return indicators
+        positions[rows] = classes.index(label)
+    return positions
 
 
 def _truth_and_forecast(y: Any, probabilities: Any, classes: Any) -> tuple[np.ndarray, np.ndarray]:
-    truth = _indicators(y, classes)
-    p = np.asarray(checked("probabilities", probabilities, PROBABILITY))
-    if p.shape != truth.shape or not np.allclose(p.sum(axis=1), 1):
-        raise ValueError(
-            f"probabilities needs shape {truth.shape} and rows that sum to 1, as from "
-            f"predict_proba(X); it has shape {p.shape} and sums to {p.sum():g} in all."
-        )
+    """Return two tables of cases by classes: whether it is the true class, and its probability."""
+    truth = _positions(_rows(y), classes)[:, None] == np.arange(np.size(classes))
+    p = shaped("probabilities", probabilities, PROBABILITY, truth.shape, "as from predict_proba(X)")
+    require_total_of_one("probabilities", p)
     return truth, p

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from bayeslib.bayes_rule import LOWEST, normalise
 from bayeslib.forward import log_priors
-from bayeslib.validation import Array, as_floats, checked, require_total_of_one
+from bayeslib.validation import Array, as_floats, require_total_of_one, shaped
 
 
 @np.errstate(divide="ignore", over="ignore", under="ignore")
@@ -111,19 +111,10 @@ def _read(
         )
     log_lik = table.T.copy()
     log_lik -= log_lik.max(axis=0, initial=LOWEST)  # so that a large offset costs no precision
-    states = len(log_lik)
-    A = _probabilities("transition", transition, (states, states))
-    initial = _probabilities("initial", initial, (states,))
-    require_total_of_one("Each row of transition (from one state, to all)", A)
+    states, rule = len(log_lik), "finite and not negative"
+    meaning = f"since log_likelihood has {states} columns, one for each state"
+    A = shaped("transition", transition, rule, (states, states), meaning)
+    initial = shaped("initial", initial, rule, (states,), meaning)
+    require_total_of_one("transition (from one state, to all)", A)
     require_total_of_one("initial", initial)
-    return log_lik, A, np.log(initial)
-
-
-def _probabilities(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
-    array = checked(name, values, "finite and not negative")
-    if np.shape(array) != shape:
-        raise ValueError(
-            f"{name} needs shape {shape}, since log_likelihood has {shape[0]} columns, one for "
-            f"each state; got shape {np.shape(array)}."
-        )
-    return array
+    return log_lik, A / A.sum(axis=1, keepdims=True), np.log(initial)

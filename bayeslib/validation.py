@@ -21,10 +21,12 @@ RULES: dict[str, Callable[[Array], Any]] = {
     "from 0 to 1e100": lambda x: (x >= 0) & (x <= 1e100),
     "from 1e-100 to 1e100": lambda x: (x >= 1e-100) & (x <= 1e100),
     "from 1e-290 to 1e290": lambda x: (x >= 1e-290) & (x <= 1e290),
+    "0, or from 1e-100 to 1e200": lambda x: (x == 0) | (x >= 1e-100) & (x <= 1e200),
     "0, or from 1e-100 to 1e100": lambda x: (x == 0) | (x >= 1e-100) & (x <= 1e100),
     "positive: at least 1e-100 and at most 1e15": lambda x: (x >= 1e-100) & (x <= 1e15),
     "whole, from 0 to 1e100": lambda x: (x >= 0) & (x <= 1e100) & (x == np.floor(x)),
     "whole, from 1 to 1e100": lambda x: (x >= 1) & (x <= 1e100) & (x == np.floor(x)),
+    "from 0 to 1e6": lambda x: (x >= 0) & (x <= 1e6),
     "from 0 to 1": lambda x: (x >= 0) & (x <= 1),
     "between 0 and 1, give or take rounding": lambda x: (x >= 0) & (x <= 1 + 1e-6),
     "strictly between 0 and 1": lambda x: (x > 0) & (x < 1),
@@ -97,7 +99,26 @@ def observations(name: str, values: Any, rule: str) -> Array:
     return array
 
 
+def shaped(name: str, values: Any, rule: str, shape: tuple[int, ...], meaning: str) -> Array:
+    """Return an array that has ``shape``, which ``meaning`` puts into words."""
+    array = checked(name, values, rule)
+    if np.shape(array) != shape:
+        raise ValueError(f"{name} needs shape {shape}, {meaning}; got shape {np.shape(array)}.")
+    return array
+
+
+@np.errstate(over="ignore")
 def require_total_of_one(name: str, probabilities: Array) -> None:
-    """Refuse probabilities whose last axis does not sum to 1, give or take rounding."""
-    if np.abs((totals := probabilities.sum(axis=-1)) - 1).max() > 1e-6:
-        raise ValueError(f"{name} must sum to 1; got {totals}. Divide by the total.")
+    """Refuse a list of probabilities, or a row of a table, whose total is not near enough to 1."""
+    totals = np.atleast_1d(probabilities.sum(axis=-1))
+    if (wrong := abs(totals - 1) > 1e-5).any():
+        row = wrong.argmax()
+        what = name if probabilities.ndim == 1 else f"Row {row} of {name}"
+        raise ValueError(f"{what} must sum to 1; got {totals[row]:g}. Divide by the total.")
+
+
+def as_size(size: Size) -> tuple[int, ...] | None:
+    """Return the shape of the draws that ``rvs`` is asked for; None stands for a single draw."""
+    if size is None:
+        return None
+    return tuple(map(int, observations("size", size, "whole, from 0 to 1e100")))

@@ -27,6 +27,11 @@ def test_scores_match_scikit_learn(classes, container):
     assert scores.brier_score(given[0], p, classes) == pytest.approx(metrics.brier_score_loss(y, p))
 
 
+def test_confusion_matrix_with_many_classes():
+    y, decided = np.random.default_rng(0).integers(300, size=(2, 20_000))
+    assert np.array_equal(scores.confusion_matrix(y, decided), metrics.confusion_matrix(y, decided))
+
+
 @pytest.mark.parametrize("bins", [1, 4, 10, 200])
 def test_reliability_bins_match_scikit_learn(bins):
     rng = np.random.default_rng(1)
@@ -56,6 +61,9 @@ def test_log_loss_is_not_clipped():
         (scores.confusion_matrix, ([0, 1], HALVES), "as from predict"),
         (scores.confusion_matrix, ([0, 1], ["0", "1"]), "all numbers or all strings"),
         (scores.balanced_accuracy, ([], []), "empty"),
+        (scores.balanced_accuracy, (1, 1), "must list a label"),
+        (scores.log_loss, ([0, 1], HALVES, None), "classes must name"),
+        (scores.reliability_bins, ([0], [0.1], 1e12), "bins must"),
         (scores.balanced_accuracy, ([0, np.nan], [0, 1]), "no label"),
         (scores.log_loss, (["a", "c"], HALVES, ["a", "b"]), "label 'c'"),
         (scores.log_loss, ([0, 1], [0.5, 0.5], [0, 1]), r"shape \(2, 2\)"),

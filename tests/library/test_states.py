@@ -149,7 +149,7 @@ def test_takes_frames_and_single_precision_and_changes_no_input(infer):
         ([[0, None]], STICKY, EVEN, "nan in row 0"),
         ([[np.inf, 0]], STICKY, EVEN, "inf in row 0"),
         ([[0, 0, 0]], STICKY, EVEN, r"transition needs shape \(3, 3\)"),
-        ([[0, 0]], [[0.9, 0.3], [0.1, 0.7]], EVEN, r"row of transition.*\[1.2 0.8\]"),
+        ([[0, 0]], [[0.9, 0.3], [0.1, 0.7]], EVEN, "Row 0 of transition.* got 1.2"),
         ([[0, 0]], [[1.2, -0.2], EVEN], EVEN, "transition .*-0.2"),
         ([[0, 0]], [[np.nan, 1], EVEN], EVEN, "transition .*nan"),
         ([[0, 0]], STICKY, [1], r"initial needs shape \(2,\)"),
