@@ -1,4 +1,4 @@
-r"""Ratios of gamma functions that stay accurate for huge counts.
+r"""Ratios of gamma functions, and probabilities made of them, that stay accurate for huge counts.
 
 :math:`\log\Gamma(10^{12})` is about :math:`3 \times 10^{13}`, so a float holds only two of its
 decimals, and a difference of two such numbers is mostly rounding error. Stirling's formula lets
@@ -22,6 +22,31 @@ def log_rising(a: Numbers, n: Numbers) -> Numbers:
     r"""Return the log of :math:`\Gamma(a + n) / \Gamma(a) = a (a + 1) \cdots (a + n - 1)`."""
     leading = (a - 0.5) * np.log1p(n / a) + n * (np.log(a + n) - 1)
     return leading + (stirling_error(a + n) - stirling_error(a))
+
+
+def log_run(a: Numbers, b: Numbers, n: Numbers) -> Numbers:
+    """Return the log probability of ``n`` successes in a row, under a Beta(a, b) belief."""
+    # Swapping b and n changes nothing on paper, and the shorter product rounds less.
+    short, long = np.minimum(b, n), np.maximum(b, n)
+    return log_rising(a, short) - log_rising(a + long, short)
+
+
+def log_negative_binomial(k: Numbers, a: Numbers, b: Numbers) -> Numbers:
+    """Return the log probability of ``k`` events, under a Gamma(a, b) belief about their rate."""
+    # The formula as written rounds badly for huge k, and its Beta form for a far above k.
+    direct = log_rising(a, k) - gammaln(k + 1) - a * np.log1p(1 / b) - k * np.log1p(b)
+    regrouped = log_beta_density(b / (b + 1), 1 / (b + 1), a, k + 1) - np.log1p(1 / b)
+    return np.where(k < 100 + 1e-17 * a, direct, regrouped - np.log(a + k))[()]
+
+
+def log_beta_density(x: Numbers, rest: Numbers, a: Numbers, b: Numbers) -> Numbers:
+    """Return the log of the Beta(a, b) density at ``x``, given ``rest = 1 - x``.
+
+    With g for the Gamma density below and n = a + b, it is n g(n x, a) g(n rest, b) / g(n, n).
+    """
+    total = a + b
+    parts = log_gamma_density(total * x, a) + log_gamma_density(total * rest, b)
+    return parts - log_gamma_density(total, total) + np.log(total)
 
 
 def log_gamma_density(x: Numbers, shape: Numbers) -> Numbers:

@@ -1,15 +1,16 @@
 """The Beta prior for the probability of a success."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
-from bayeslib.conjugate.predictives import beta_binomial, log_sequence, number_of_trials
+from bayeslib.conjugate.predictives import beta_binomial, guarded, number_of_trials
 from bayeslib.conjugate.summaries import Summaries
-from bayeslib.stirling import log_gamma_density
+from bayeslib.stirling import log_beta_density, log_run
 from bayeslib.validation import Numbers, checked
 
 
@@ -63,7 +64,9 @@ class Beta(Summaries):
         >>> print(f"{np.exp(Beta(1, 1).log_evidence(successes=3, failures=0)):.2f}")
         0.25
         """
-        return log_sequence([self.a, self.b], self._counts(successes, failures))
+        n1, n0 = self._counts(successes, failures)
+        # Every order is as probable, so take the successes first, and then the failures.
+        return log_run(self.a, self.b, n1) + log_run(self.b, self.a + n1, n0)
 
     def predictive(self, trials: int = 1) -> Any:
         r"""Return the SciPy distribution of the successes in :math:`m` more ``trials``.
@@ -79,7 +82,7 @@ class Beta(Summaries):
         >>> print(f"{Beta(4, 1).predictive(10).pmf(10):.4f}")
         0.2857
         """
-        return beta_binomial(number_of_trials(trials), self.a, self.b)
+        return guarded(beta_binomial(number_of_trials(trials), self.a, self.b))
 
     def mean(self) -> Numbers:
         """Return :math:`a / (a + b)`, which is also the probability of a success next time."""
@@ -113,15 +116,35 @@ class Beta(Summaries):
         return [n1, n0]
 
     def _scipy(self, method: str, *args: Any, **options: Any) -> Any:
-        # SciPy 1.17's quantiles go wrong at exactly 1000, as in Beta(1000, 1e9), so step aside.
-        a, b = (value + 1e-12 * (value == 1000) for value in (self.a, self.b))
-        return getattr(stats.beta, method)(*args, a, b, **options)
+        return getattr(stats.beta, method)(*args, *self._untied(), **options)
+
+    def _untied(self) -> tuple[Numbers, Numbers]:
+        """Return a and b, a hair apart if they are huge and equal: SciPy's area is wrong there."""
+        return self.a, self.b * (1 + 1e-15 * ((self.a == self.b) & (self.a > 1e9)))
 
     def _log_density(self, x: Numbers) -> Numbers:
-        # The formula above, regrouped as Gamma densities, which stay accurate for huge counts.
-        total = self.a + self.b
-        parts = log_gamma_density(total * x, self.a) + log_gamma_density(total * (1 - x), self.b)
-        return parts - log_gamma_density(total, total) + np.log(total)
+        return log_beta_density(x, 1 - x, self.a, self.b)
+
+    def _quantile(self, tail: Numbers, *, upper: bool = False) -> Numbers:
+        a, b = self._untied()
+        area = special.betaincc if upper else special.betainc
+        x = np.array((special.betainccinv if upper else special.betaincinv)(a, b, tail))
+        # SciPy's inverse can be far off, as for Beta(1000, 1e9), so check it against the area.
+        wrong = ~(abs(area(a, b, x) - tail) <= 1e-10 * np.minimum(tail, 1 - tail))
+        if wrong.any():
+            a, b, tail = (np.broadcast_to(value, x.shape)[wrong] for value in (a, b, tail))
+            x[wrong] = _first_float(lambda x: (area(a, b, x) > tail) != upper)
+        return x[()]
+
+
+def _first_float(passes: Callable[[Numbers], Numbers]) -> Numbers:
+    """Bisect for the least float from 0 to 1 that passes. Read as integers, floats keep order."""
+    low, high = np.array([0.0, 1.0]).view(np.int64)
+    for _ in range(62):
+        middle = (low + high) // 2
+        beyond = passes(middle.view(float))
+        low, high = np.where(beyond, low, middle), np.where(beyond, middle, high)
+    return high.view(float)
 
 
 def _match_shapes(**arrays: Numbers) -> None:

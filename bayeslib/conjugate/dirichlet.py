@@ -9,8 +9,8 @@ from scipy.special import gammaln
 from bayeslib.conjugate.belief import Belief
 from bayeslib.conjugate.beta import Beta
 from bayeslib.conjugate.predictives import number_of_trials
-from bayeslib.stirling import log_rising
-from bayeslib.validation import Array, Numbers, Seed, Size, as_floats, checked, observations
+from bayeslib.stirling import log_run
+from bayeslib.validation import Array, Numbers, Seed, Size, as_size, checked, observations
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -39,10 +39,9 @@ class Dirichlet(Belief):
     alpha: Numbers
 
     def __post_init__(self) -> None:
-        alpha = as_floats("alpha", self.alpha)
-        if alpha.ndim != 1 or alpha.size == 0:
-            raise ValueError(f"alpha must list one pseudo-count per outcome; got {self.alpha}.")
         self._check("from 1e-100 to 1e100", "alpha", read=checked)
+        if np.ndim(self.alpha) != 1 or self.alpha.size == 0:
+            raise ValueError(f"alpha must list one pseudo-count per outcome; got {self.alpha}.")
 
     def update(self, counts: ArrayLike) -> "Dirichlet":
         r"""Return the posterior, with :math:`\alpha_k + n_k` in place of :math:`\alpha_k`.
@@ -62,7 +61,9 @@ class Dirichlet(Belief):
         A table of counts gives one answer for each row.
         """
         n = self._counts(counts)
-        return log_rising(self.alpha, n).sum(-1) - log_rising(self.alpha.sum(), n.sum(-1))
+        # Every order is as probable, so take the outcomes in turn, each as one run.
+        others = _sum_before(self.alpha + n) + _sum_before(self.alpha[::-1])[::-1]
+        return log_run(self.alpha, others, n).sum(-1)
 
     def predictive(self, trials: int = 1) -> "DirichletMultinomial":
         """Return the distribution of the counts in up to ten million more ``trials``.
@@ -103,7 +104,7 @@ class Dirichlet(Belief):
 
     def rvs(self, size: Size = None, random_state: Seed = None) -> Array:
         """Draw probabilities at random; the last axis runs over the outcomes."""
-        return np.random.default_rng(random_state).dirichlet(self.alpha, size)
+        return np.random.default_rng(random_state).dirichlet(self.alpha, as_size(size))
 
     def _counts(self, counts: ArrayLike, rule: str = "from 0 to 1e100") -> Array:
         n = checked("counts", counts, rule)
@@ -113,6 +114,11 @@ class Dirichlet(Belief):
                 f"shape {np.shape(n)}. np.bincount turns a list of outcomes into totals."
             )
         return n
+
+
+def _sum_before(terms: Array) -> Array:
+    """Add up what comes before each term on the last axis, with no subtraction to lose digits."""
+    return np.insert(terms[..., :-1], 0, 0, axis=-1).cumsum(-1)
 
 
 @dataclass(frozen=True)

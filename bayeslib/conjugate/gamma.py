@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
-from scipy.special import gammaln
 
-from bayeslib.conjugate.predictives import negative_binomial
+from bayeslib.conjugate.predictives import guarded, negative_binomial
 from bayeslib.conjugate.summaries import Summaries
-from bayeslib.stirling import log_gamma_density, log_rising
+from bayeslib.stirling import log_gamma_density, log_negative_binomial, log_rising
 from bayeslib.validation import Numbers, observations
 
 
@@ -42,13 +41,14 @@ class GammaBelief(Summaries):
         r"""Return :math:`(a - 1) / b`, or 0 if :math:`a < 1`."""
         return max(self.shape - 1, 0) / self.rate
 
-    def _log_expectation(self, power: float, decay: float) -> float:
-        """Return the log of the mean of ``λ**power * exp(-decay * λ)``, as evidence needs."""
-        log_rates = self.shape * np.log1p(decay / self.rate) + power * np.log(self.rate + decay)
-        return log_rising(self.shape, power) - log_rates
-
     @np.errstate(over="ignore")  # a point far out in the tail is as good as infinite
     def _scipy(self, method: str, *args: Any, **options: Any) -> Any:
+        if self.shape > 1e6 and method in ("cdf", "sf", "ppf", "isf"):
+            # SciPy's lower tail fails here, but by now the cube root of λ is all but Normal.
+            root = getattr(stats.norm(1 - 1 / (9 * self.shape), (9 * self.shape) ** -0.5), method)
+            if method in ("cdf", "sf"):
+                return root(np.cbrt(args[0] / self.mean()))
+            return self.mean() * np.maximum(root(args[0]), 0) ** 3
         return getattr(stats.gamma, method)(*args, self.shape, scale=1 / self.rate, **options)
 
     def _log_density(self, x: Numbers) -> Numbers:
@@ -100,7 +100,9 @@ class NormalPrecision(GammaBelief):
             & \times \frac{b^a}{(b + S / 2)^{a + N / 2}}
         """
         n, squares = self._statistics(x)
-        return self._log_expectation(n / 2, squares / 2) - n / 2 * np.log(2 * np.pi)
+        a, b = self.shape, self.rate
+        log_rates = a * np.log1p(squares / 2 / b) + n / 2 * np.log(b + squares / 2)
+        return log_rising(a, n / 2) - log_rates - n / 2 * np.log(2 * np.pi)
 
     def predictive(self) -> Any:
         r"""Return the next measurement's distribution, SciPy's Student-t.
@@ -108,7 +110,7 @@ class NormalPrecision(GammaBelief):
         It has :math:`2 a` degrees of freedom, centre :math:`\mu` and scale
         :math:`\sqrt{b / a}`.
         """
-        return stats.t(2 * self.shape, self.known_mean, np.sqrt(self.rate / self.shape))
+        return guarded(stats.t(2 * self.shape, self.known_mean, np.sqrt(self.rate / self.shape)))
 
     def _statistics(self, x: ArrayLike) -> tuple[int, float]:
         errors = observations("x", x, "from -1e100 to 1e100") - self.known_mean
@@ -153,16 +155,26 @@ class PoissonRate(GammaBelief):
             \frac{b^a}{(b + N)^{a + T}}
         """
         x = observations("counts", counts, "whole, from 0 to 1e100")
-        return self._log_expectation(x.sum(), x.size) - gammaln(x + 1).sum()
+        if x.size == 0:
+            return 0.0
+        # p(D) = p(T) p(D | T). The second is the same under any rate, so take the mean count.
+        total = x.sum()
+        log_split = log_gamma_density(x.mean(), x + 1).sum() - log_gamma_density(total, total + 1)
+        return log_negative_binomial(total, self.shape, self.rate / x.size) + log_split
 
     def predictive(self) -> Any:
-        r"""Return the next period's count, a SciPy negative binomial.
+        r"""Return the next period's count, a SciPy negative binomial, with a mean of up to 1e15.
 
         .. math::
 
             p(k) = \frac{\Gamma(a + k)}{\Gamma(a)\, k!}
             \left(\frac{b}{b + 1}\right)^a \left(\frac{1}{b + 1}\right)^k
         """
+        if self.mean() > 1e15:  # much further, and floats skip whole numbers
+            raise ValueError(
+                f"{self} expects more than 1e15 events. At that size the count follows the "
+                "belief itself, so use its own interval() and rvs()."
+            )
         p = min(self.rate / (self.rate + 1), np.nextafter(1, 0))
         # The first argument is the shape, adjusted so that rounding p does not move the mean.
-        return negative_binomial(self.mean() * p / (1 - p), p)
+        return guarded(negative_binomial(self.mean() * p / (1 - p), p))

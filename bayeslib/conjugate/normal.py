@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from bayeslib.conjugate.predictives import guarded
 from bayeslib.conjugate.summaries import Summaries
 from bayeslib.validation import Numbers, observations
 
@@ -81,7 +82,7 @@ class NormalMean(Summaries):
 
             \tilde{x} \sim \mathcal{N}(\mu_0,\ \sigma_0^2 + \sigma^2)
         """
-        return stats.norm(self.loc, np.hypot(self.scale, self.noise_sd))
+        return guarded(stats.norm(self.loc, np.hypot(self.scale, self.noise_sd)))
 
     def mean(self) -> float:
         """Return ``loc``."""

@@ -1,13 +1,53 @@
-"""Distributions of future counts. SciPy's own lose their accuracy after about 1e9 observations."""
+"""SciPy's distributions as predictives: accurate for huge counts, and with errors for NaN."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import stats
-from scipy.special import gammaln, xlog1py
+from scipy.special import gammaln
 
-from bayeslib.stirling import log_rising
-from bayeslib.validation import Numbers, single
+from bayeslib.stirling import log_negative_binomial, log_rising, log_run
+from bayeslib.validation import Numbers, as_size, checked, single
 
 MAX_TRIALS = 10_000_000  # a cumulative probability adds up one term for each trial
+
+# What the arguments of each method must be.
+METHODS = {
+    "a number": "pdf logpdf pmf logpmf cdf logcdf sf logsf moment",
+    "from 0 to 1": "ppf isf interval",
+    None: "mean median var std entropy stats expect rvs",
+}
+
+
+def guarded(distribution: Any) -> Any:
+    """Make a frozen SciPy distribution raise an error where it would warn or answer NaN."""
+    for rule, names in METHODS.items():
+        for name in names.split():
+            if hasattr(distribution, name):
+                setattr(distribution, name, partial(_ask, getattr(distribution, name), rule))
+    return distribution
+
+
+def _ask(method: Callable, rule: str | None, *args: Any, **options: Any) -> Any:
+    name = method.__name__
+    if rule:
+        for argument in (*args, *options.values()):
+            checked(f"The argument of {name}", argument, rule)
+    if name == "rvs":
+        as_size(args[0] if args else options.get("size"))
+    with warnings.catch_warnings(record=True) as complaints, np.errstate(all="ignore"):
+        warnings.simplefilter("always", RuntimeWarning)
+        answer = method(*args, **options)
+    # For a t that has no mean, such as the Cauchy, SciPy gives inf.
+    if complaints or np.isnan(answer).any() or name == "mean" and np.isinf(answer).any():
+        raise ValueError(
+            f"This predictive's {name} is undefined, or out of SciPy's reach, since its spread is "
+            "so great. Use median() and interval(), or update the belief with more data."
+        )
+    return answer
 
 
 def number_of_trials(trials: int) -> int:
@@ -20,16 +60,12 @@ def number_of_trials(trials: int) -> int:
     return int(trials)
 
 
-def log_sequence(alpha: list[Numbers], counts: list[Numbers]) -> Numbers:
-    """Return the log probability of one sequence with these counts, given pseudo-counts."""
-    return sum(map(log_rising, alpha, counts)) - log_rising(sum(alpha), sum(counts))
-
-
 class BetaBinomial(type(stats.betabinom)):  # type: ignore[misc]
     """The number of successes in ``n`` trials whose probability has a Beta distribution."""
 
     def _logpmf(self, k: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
-        return log_rising(n - k + 1, k) - gammaln(k + 1) + log_sequence([a, b], [k, n - k])
+        log_orders = log_rising(n - k + 1, k) - gammaln(k + 1)
+        return log_orders + log_run(a, b, k) + log_run(b, a + k, n - k)
 
     def _sf(self, k: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
         return self._cdf(n - np.floor(k) - 1, n, b, a)  # 1 - cdf would round a small tail to 0
@@ -39,7 +75,10 @@ class NegativeBinomial(type(stats.nbinom)):  # type: ignore[misc]
     """A Poisson count whose rate has a Gamma distribution."""
 
     def _logpmf(self, k: Numbers, n: Numbers, p: Numbers) -> Numbers:
-        return log_rising(n, k) - gammaln(k + 1) + n * np.log(p) + xlog1py(k, -p)
+        return np.where(k < 1e200, log_negative_binomial(k, n, p / (1 - p)), -np.inf)
+
+    def _pmf(self, k: Numbers, n: Numbers, p: Numbers) -> Numbers:
+        return np.where(k < 1e200, super()._pmf(k, n, p), 0)
 
 
 beta_binomial = BetaBinomial(name="betabinom")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from bayeslib.conjugate.belief import Belief
-from bayeslib.validation import Numbers, Seed, Size, checked, single
+from bayeslib.validation import Numbers, Seed, Size, as_size, checked, single
 
 
 class Summaries(Belief, ABC):
@@ -21,6 +21,10 @@ class Summaries(Belief, ABC):
     @abstractmethod
     def _log_density(self, x: Numbers) -> Numbers:
         """Return the log density at points inside the support."""
+
+    def _quantile(self, tail: Numbers, *, upper: bool = False) -> Numbers:
+        """Return the value with probability ``tail`` below it, or with ``upper``, above it."""
+        return self._scipy("isf" if upper else "ppf", tail)
 
     @abstractmethod
     def mean(self) -> Numbers:
@@ -51,6 +55,7 @@ class Summaries(Belief, ABC):
             log_density = self._log_density(np.where(inside, points, self.mean()))
         return np.where(inside, log_density, -np.inf)[()]
 
+    @np.errstate(over="ignore")  # beside a pole, the density is as good as infinite
     def pdf(self, x: ArrayLike) -> Numbers:
         """Return the density at ``x``."""
         return np.exp(self.logpdf(x))
@@ -65,11 +70,12 @@ class Summaries(Belief, ABC):
 
     def ppf(self, q: ArrayLike) -> Numbers:
         """Return the quantile: the value that has probability ``q`` below it."""
-        return self._scipy("ppf", checked("q", q, "from 0 to 1"))
+        return self._quantile(checked("q", q, "from 0 to 1"))
 
     def rvs(self, size: Size = None, random_state: Seed = None) -> Numbers:
         """Draw values at random."""
-        return self._scipy("rvs", size=size, random_state=np.random.default_rng(random_state))
+        rng = np.random.default_rng(random_state)
+        return self._scipy("rvs", size=as_size(size), random_state=rng)
 
     def interval(self, mass: float = 0.95) -> tuple[Numbers, Numbers]:
         """Return the credible interval that holds ``mass`` and leaves out equal tails.
@@ -82,7 +88,7 @@ class Summaries(Belief, ABC):
         """
         tail = (1 - single("mass", mass, "strictly between 0 and 1")) / 2
         tails = np.reshape([tail, 1 - tail], (2,) + (1,) * np.ndim(self.mean()))
-        ends = self._scipy("ppf", tails)
+        ends = self._quantile(tails)
         return tuple(ends.tolist() if ends.ndim == 1 else ends)
 
     def hdi(self, mass: float = 0.95) -> tuple[float, float]:
@@ -103,7 +109,7 @@ class Summaries(Belief, ABC):
         mode, (lowest, highest) = self.mode(), self._scipy("support")
 
         def ends(below: float) -> tuple[float, float]:
-            return float(self.ppf(below)), float(self._scipy("isf", outside - below))
+            return float(self.ppf(below)), float(self._quantile(outside - below, upper=True))
 
         if mode in (lowest, highest):
             return ends(0 if mode == lowest else outside)

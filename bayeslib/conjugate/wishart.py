@@ -12,7 +12,7 @@ from bayeslib.ellipsoids import Ellipsoids, t_log_density
 from bayeslib.features import as_numbers, as_table
 from bayeslib.moments import Moments
 from bayeslib.stirling import log_rising
-from bayeslib.validation import Seed, as_array, checked, observations
+from bayeslib.validation import Seed, Size, as_array, as_size, checked, observations, shaped
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,13 +53,9 @@ class NormalInverseWishart(Belief):
 
     def __post_init__(self) -> None:
         self._check("from -1e100 to 1e100", "loc", read=observations)
-        self._check("finite", "scatter", read=checked)
-        self._check("finite and not negative", "kappa", "dof")
-        if 0 < self.kappa < 1e-100:
-            raise ValueError(f"kappa must be 0, or at least 1e-100; got {self.kappa:g}.")
+        self._check("0, or from 1e-100 to 1e200", "kappa", "dof")
         d = len(self.loc)
-        if np.shape(self.scatter) != (d, d):
-            raise ValueError(f"scatter must be {d} by {d}, like loc; got {np.shape(self.scatter)}.")
+        self._check("finite", "scatter", read=partial(shaped, shape=(d, d), meaning="to suit loc"))
         if self.dof <= d - 1:
             raise ValueError(f"dof must be above d - 1 = {d - 1}; got {self.dof:g}.")
         if not _is_covariance(self.scatter):
@@ -104,7 +100,8 @@ class NormalInverseWishart(Belief):
         df = self.dof - len(self.loc) + 1
         with np.errstate(over="ignore"):
             shape = self.scatter * ((self.kappa + 1) / (self.kappa * df))
-        return MultivariateT(self.loc, checked("scatter / kappa", shape, "finite"), df)
+        checked("The predictive's squared scales", shape.diagonal(), "from 1e-290 to 1e290")
+        return MultivariateT(self.loc, shape, df)
 
     def log_evidence(self, X: Any) -> float:
         r"""Return the log density of the rows of ``X``, with mean and covariance integrated out.
@@ -134,11 +131,11 @@ class NormalInverseWishart(Belief):
             raise ValueError(f"The covariance has a mean only for dof > d + 1, not {self.dof}.")
         return self.loc, self.scatter / (self.dof - len(self.loc) - 1)
 
-    def rvs(self, size: int | None = None, random_state: Seed = None) -> tuple[Any, Any]:
+    def rvs(self, size: Size = None, random_state: Seed = None) -> tuple[Any, Any]:
         """Draw ``(mean, covariance)``; with ``size``, arrays of that many of each."""
         self._require_proper()
         rng, d = np.random.default_rng(random_state), len(self.loc)
-        shape = () if size is None else (size,)
+        shape = as_size(size) or ()
         draws = stats.invwishart.rvs(self.dof, self.scatter, shape, rng)
         covariance = np.reshape(draws, (*shape, d, d))
         try:
@@ -182,11 +179,12 @@ class MultivariateT:
         """Return the density."""
         return np.exp(self.logpdf(x))
 
+    @np.errstate(divide="ignore", over="ignore")  # with df near 0, a draw can exceed any float
     def rvs(self, size: int = 1, random_state: Seed = None) -> np.ndarray:
         """Draw rows at random."""
         scale = np.sqrt(self.shape.diagonal())
         t = stats.multivariate_t(shape=self.shape / np.outer(scale, scale), df=self.df)
-        return self.loc + scale * t.rvs(size, np.random.default_rng(random_state))
+        return self.loc + scale * t.rvs(as_size(size), np.random.default_rng(random_state))
 
 
 def _is_covariance(matrix: np.ndarray) -> bool:

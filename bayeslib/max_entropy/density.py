@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bayeslib.max_entropy.constraints import Constraints
 from bayeslib.max_entropy.quadrature import place, weights
-from bayeslib.validation import Seed, Size, checked
+from bayeslib.validation import Seed, Size, as_size, checked
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class MaxentDensity:
     def rvs(self, size: Size = None, random_state: Seed = None) -> np.ndarray:
         """Random draws, made by solving ``cdf(x) = u`` for uniform ``u``."""
         nodes, p, below = self._table
-        u = np.random.default_rng(random_state).uniform(0, below[-1], size)
+        u = np.random.default_rng(random_state).uniform(0, below[-1], as_size(size))
         panel = np.searchsorted(below, u, side="right") - 1
         x = np.interp(u, p.cumsum() - p.ravel() / 2, nodes.ravel())
         for _ in range(3):  # Newton's method, from a close guess

@@ -8,7 +8,7 @@ from scipy.special import entr
 
 from bayeslib.max_entropy.constraints import Constraints
 from bayeslib.max_entropy.newton import minimise_dual
-from bayeslib.validation import Seed, Size, checked
+from bayeslib.validation import Seed, Size, as_size, checked
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,8 @@ class MaxentMasses:
 
     def rvs(self, size: Size = None, random_state: Seed = None) -> np.ndarray:
         """Random draws."""
-        return np.random.default_rng(random_state).choice(self.values, size, p=self.probabilities)
+        rng = np.random.default_rng(random_state)
+        return rng.choice(self.values, as_size(size), p=self.probabilities)
 
 
 @np.errstate(all="ignore")

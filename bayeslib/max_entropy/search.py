@@ -95,7 +95,7 @@ def choose_anchors(low: float, high: float, constraints: Constraints) -> tuple[f
     """An origin, and the offsets from it at which the density may change quickly."""
     origin, marks = 0.0, [low, high, *constraints.quantiles.values()]
     mean, sd = float(constraints.mean or 0), np.sqrt(abs(float(constraints.var or 0)))
-    if abs(mean) > 1000 * (sd or min(mean - low, high - mean)):
+    if low <= mean <= high and abs(mean) > 1000 * (sd or min(mean - low, high - mean)):
         origin = mean  # or rounding would blur a narrow peak that lies far from 0
     offsets = np.append(np.array(marks, float) - origin, mean - origin + np.array([-sd, 0, sd]))
     offsets = offsets.clip(low - origin, high - origin)

@@ -75,7 +75,7 @@ def test_a_flat_prior_on_the_mean_needs_data():
     ],
 )
 def test_bad_parameters(change):
-    with pytest.raises(ValueError, match=f"{next(iter(change))} must"):
+    with pytest.raises(ValueError, match=f"{next(iter(change))} (must|needs)"):
         bl.NormalInverseWishart(**vars(PRIOR) | change)
 
 
