@@ -1,7 +1,6 @@
 """Mahalanobis distances, and the Normal and Student-t densities that depend on them."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
@@ -12,6 +11,10 @@ from bayeslib.stirling import log_rising
 
 MANY_PATTERNS = 16  # of gaps in a block of rows; each costs a factorisation
 MOST_GAPS_TO_FILL = 32  # filling k gaps needs a k by k matrix for every row
+
+# The squared Mahalanobis distances, centres by rows, with the log determinants of the shapes and
+# the numbers of features measured. The last two differ from row to row only if there are gaps.
+Measures = tuple[np.ndarray, np.ndarray, Any]
 
 
 class Ellipsoids:
@@ -27,30 +30,30 @@ class Ellipsoids:
         log_det = 2 * np.log(L.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True)
         return [dtrtri(one, lower=True)[0] if one.size else one for one in L], log_det
 
-    def log_density(self, X: np.ndarray, formula: Callable[..., np.ndarray]) -> np.ndarray:
-        """Apply ``formula(squared Mahalanobis distance, log determinant, dimension)`` to rows.
+    def measure(self, X: np.ndarray) -> Measures:
+        """Measure each row from each centre.
 
-        The result is centres by rows. To marginalise a missing feature is to drop it from the
-        centres and shapes, so rows with the same gaps are scored together.
+        To marginalise a missing feature is to drop it from the centres and shapes, so rows with
+        the same gaps are measured together.
         """
         if not np.isnan(X).any():
-            return formula(*self._measure(X, self.used, self.factors))
-        scores = np.empty((len(self.centres), len(X)))
+            return self._measure(X, self.used, self.factors)
+        distance, log_det = np.empty((2, len(self.centres), len(X)))
         observed = ~np.isnan(X) & self.used
-        patterns = _group_rows(observed)
+        d, patterns = observed.sum(axis=1), _group_rows(observed)
         if len(patterns) > MANY_PATTERNS:  # too many to factorise, so fill the gaps where we can
-            gaps = self.used.sum() - observed.sum(axis=1)
-            few = gaps <= min(MOST_GAPS_TO_FILL, self.used.sum() - 1)
-            for count in np.unique(gaps[few]):
-                scores[:, gaps == count] = formula(*self._measure_by_filling(X[gaps == count]))
+            few = (d > 0) & (d >= self.used.sum() - MOST_GAPS_TO_FILL)
+            for rows in (d == count for count in np.unique(d[few])):
+                distance[:, rows], log_det[:, rows] = self._measure_by_filling(X[rows])
             patterns = [rows for rows in patterns if not few[rows[0]]]
         for rows in patterns:
             features = observed[rows[0]]
-            scores[:, rows] = formula(*self._measure(X[rows], features, self._factorise(features)))
-        return scores
+            measures = self._measure(X[rows], features, self._factorise(features))
+            distance[:, rows], log_det[:, rows], _ = measures
+        return distance, log_det, d
 
-    def _measure(self, X: np.ndarray, features: np.ndarray, factors: Any) -> tuple:
-        """Return the arguments of a formula, for rows that have all of ``features``."""
+    def _measure(self, X: np.ndarray, features: np.ndarray, factors: Any) -> Measures:
+        """Measure rows that have all of ``features``."""
         inverses, log_det = factors
         columns, centres = X.T[features], self.centres[:, features, None]
         # The distance is the length of z = L⁻¹ (x - centre).
@@ -62,8 +65,8 @@ class Ellipsoids:
         distance = np.array([np.einsum("ij,ij->j", z, z) for z in whitened])
         return distance, log_det, len(columns)
 
-    def _measure_by_filling(self, X: np.ndarray) -> tuple:
-        """Return the arguments of a formula, for rows that have equally many gaps, anywhere.
+    def _measure_by_filling(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the distances and log determinants for rows with equally many gaps, anywhere.
 
         The distance along the observed features is the full distance, once each gap is filled
         with its conditional mean. With P for the inverse of the shape, that mean solves
@@ -83,7 +86,21 @@ class Ellipsoids:
             offsets[rows, gaps] = -np.linalg.solve(P_gaps, (offsets @ P)[rows, gaps, None])[..., 0]
             distances.append(np.sum((offsets @ inverse.T) ** 2, axis=1))
             log_dets.append(log_det + np.linalg.slogdet(P_gaps)[1] + 2 * np.log(scale)[gaps].sum(1))
-        return np.array(distances), np.array(log_dets), X.shape[1] - gaps.shape[1]
+        return np.array(distances), np.array(log_dets)
+
+
+def measure_upright(X: np.ndarray, centres: Any, variances: Any, used: Any) -> Measures:
+    """Measure rows with diagonal shapes, for which everything is a sum over observed features."""
+    columns, variances = X.T[used], variances[:, used]
+    missing = np.isnan(columns)
+    gaps = missing.any()
+    distance = np.empty((len(centres), len(X)))
+    for k, centre in enumerate(centres[:, used, None]):
+        squares = (columns - centre) ** 2
+        distance[k] = (1 / variances[k]) @ (np.where(missing, 0, squares) if gaps else squares)
+    if gaps:
+        return distance, np.log(variances) @ ~missing, (~missing).sum(axis=0)
+    return distance, np.log(variances).sum(axis=1, keepdims=True), len(columns)
 
 
 def _group_rows(table: np.ndarray) -> list[list[int]]:
@@ -99,7 +116,7 @@ def normal_log_density(distance: np.ndarray, log_det: Any, dimension: Any) -> np
     return -0.5 * (distance + (log_det + dimension * np.log(2 * np.pi)))
 
 
-def t_log_density(df: Any, distance: np.ndarray, log_det: Any, dimension: int) -> np.ndarray:
+def t_log_density(df: Any, distance: np.ndarray, log_det: Any, dimension: Any) -> np.ndarray:
     """Return the log of the Student-t density at a squared Mahalanobis distance."""
     constant = log_rising(df / 2, dimension / 2) - dimension / 2 * np.log(df * np.pi)
     return constant - log_det / 2 - (df + dimension) / 2 * np.log1p(distance / df)

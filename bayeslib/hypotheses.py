@@ -146,7 +146,7 @@ class HypothesisSpace:
 
         These answer separate questions, and do not add up to 1 over the domain.
         """
-        p, holds = self._weigh(x)
+        p, holds = np.exp(self._log_p), self.contains[:, self._columns(x, "x")]
         inside, outside = p @ holds, p @ ~holds
         # Dividing by their own total makes a certain member exactly 1, despite rounding.
         return _shaped_like(x, inside / (inside + outside))
@@ -160,8 +160,8 @@ class HypothesisSpace:
 
         Under strong sampling this is the distribution of the next example.
         """
-        p_per_member, holds = self._weigh(x, divisor=self.sizes)
-        return _shaped_like(x, p_per_member @ holds)
+        p, holds = np.exp(self._log_p), self.contains[:, self._columns(x, "x")]
+        return _shaped_like(x, (p / self.sizes) @ holds)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -188,12 +188,6 @@ class HypothesisSpace:
 
     def _best(self, log_scores: Array) -> list[Any]:
         return [self.names[row] for row in np.flatnonzero(log_scores >= log_scores.max() - TIE)]
-
-    def _weigh(self, x: Any, divisor: Any = 1) -> tuple[Array, NDArray[np.bool_]]:
-        """The weights of the hypotheses still standing, and which of them hold each x."""
-        standing = self._log_p > -np.inf
-        weights = np.exp(self._log_p) / divisor
-        return weights[standing], self.contains[standing][:, self._columns(x, "x")]
 
 
 def _is_single(values: Any) -> bool:

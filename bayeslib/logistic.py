@@ -1,8 +1,6 @@
 """Logistic regression: the discriminative contrast to the Bayes classifier."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
 from typing import Any, Self
 
 import numpy as np
@@ -65,7 +63,7 @@ class LogisticRegression(Classifier):
         for c, rows in enumerate(groups.values()):
             targets[rows, c] = 1
 
-        moments = reduce(add, (Moments.of(X[b], weights[b], diagonal=True) for b in blocks(X)))
+        moments = Moments.of(X, weights, diagonal=True)
         moments.require_measurable()
         self.mean_, self.scale_ = moments.mean, np.sqrt(moments.covariance())
         per_unit = np.divide(1, self.scale_, out=np.zeros(X.shape[1]), where=self.scale_ > 0)

@@ -1,9 +1,13 @@
 """The sufficient statistics of a Gaussian, and how those of two batches combine."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
+
+from bayeslib.blocks import blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +30,8 @@ class Moments:
     def of(cls, X: np.ndarray, weights: Any = None, *, diagonal: bool = False) -> "Moments":
         """Summarise rows, each counted ``weights`` times. Only a diagonal summary allows NaN."""
         weights = np.ones(len(X)) if weights is None else weights
-        # Measuring from one of the rows keeps a large offset from swamping the variance, and
-        # gives a constant feature a scatter of exactly 0.
-        count, origin = weights.sum(), X[weights.argmax()]
-        offsets = np.subtract(X, origin, dtype=float, order="F")
-        if diagonal and np.isnan(offsets).any():
-            seen = ~np.isnan(X) * weights[:, None]
-            count, origin = seen.sum(axis=0), X[seen.argmax(axis=0), np.arange(X.shape[1])]
-            origin = np.nan_to_num(origin)
-            offsets = np.where(seen, np.subtract(X, origin, dtype=float), 0)
-        shift = share(weights @ offsets, count)
-        if diagonal:
-            return cls(count, origin + shift, weights @ offsets**2 - count * shift**2)
-        offsets *= np.sqrt(weights)[:, None]
-        return cls(count, origin + shift, offsets.T @ offsets - count * np.outer(shift, shift))
+        summarise = _each_feature if diagonal else _all_features
+        return reduce(add, (summarise(X[rows], weights[rows]) for rows in blocks(X)))
 
     def __add__(self, other: "Moments") -> "Moments":
         """Pool two batches: the scatters add, with a term for the distance between the means."""
@@ -68,6 +60,27 @@ class Moments:
         tiny = (self.mean != 0) & (np.abs(self.mean) < 1e-120) & (self.covariance() < 1e-240)
         if tiny.any():
             raise ValueError(f"Column {tiny.argmax()} of X is smaller than 1e-120. Rescale it.")
+
+
+def _all_features(X: np.ndarray, weights: np.ndarray) -> Moments:
+    # Measuring from one of the rows keeps a large offset from swamping the variance, and gives a
+    # constant feature a scatter of exactly 0.
+    count, origin = weights.sum(), X[weights.argmax()]
+    offsets = np.subtract(X, origin, dtype=float, order="F")
+    shift = share(weights @ offsets, count)
+    offsets *= np.sqrt(weights)[:, None]
+    return Moments(count, origin + shift, offsets.T @ offsets - count * np.outer(shift, shift))
+
+
+def _each_feature(X: np.ndarray, weights: np.ndarray) -> Moments:
+    count, origin = weights.sum(), X[weights.argmax()]
+    if np.isnan(X.min()):  # each feature has its own count and origin, and a gap has no offset
+        seen = ~np.isnan(X) * weights[:, None]
+        count, origin = seen.sum(axis=0), np.nan_to_num(X[seen.argmax(axis=0), range(X.shape[1])])
+        X = np.where(seen, X, origin)
+    offsets = np.subtract(X, origin, dtype=float, order="F")
+    shift = share(weights @ offsets, count)
+    return Moments(count, origin + shift, weights @ offsets**2 - count * shift**2)
 
 
 def share(part: Any, whole: Any) -> Any:

@@ -172,7 +172,7 @@ class MultivariateT:
         if d > 1 and np.shape(x)[-1:] != (d,):
             raise ValueError(f"x needs {d} features on its last axis; got {np.shape(x)}.")
         ellipsoid = Ellipsoids(self.loc[None], self.shape[None], np.full(d, True))
-        scores = ellipsoid.log_density(np.reshape(x, (-1, d)), partial(t_log_density, self.df))
+        scores = t_log_density(self.df, *ellipsoid.measure(np.reshape(x, (-1, d))))
         return scores.reshape(np.shape(x)[:-1] if d > 1 else np.shape(x)).squeeze()[()]
 
     def pdf(self, x: Any) -> Any:

@@ -1,11 +1,12 @@
 """Models of the features within a class, p(x | class), for :class:`BayesClassifier`."""
 
 from bayeslib.likelihoods.base import Likelihood
+from bayeslib.likelihoods.bernoulli import Bernoulli
 from bayeslib.likelihoods.categorical import Categorical
-from bayeslib.likelihoods.counts import Bernoulli, Multinomial
 from bayeslib.likelihoods.gaussian import Gaussian
 from bayeslib.likelihoods.independent import Independent
 from bayeslib.likelihoods.mixture import GaussianMixture
+from bayeslib.likelihoods.multinomial import Multinomial
 from bayeslib.likelihoods.student_t import StudentT
 
 __all__ = [

@@ -23,8 +23,11 @@ class Likelihood(Settings):
     fewest_rows: ClassVar[int] = FEWEST_ROWS
     statistics_: dict[Any, Any]
 
+    def check_settings(self) -> None:
+        """Refuse settings that make no sense, before anything is fitted."""
+
     def read(self, X: Any, fitting: bool) -> Any:
-        """Check a table and return it as an array; when fitting, check the settings as well."""
+        """Check a table and return it as an array."""
         return as_numbers(X)
 
     def summarise(self, X: Any, weights: np.ndarray) -> Any:
@@ -45,6 +48,7 @@ class Likelihood(Settings):
 
     def unfitted(self) -> Self:
         """Return a copy with the same settings that has seen no data."""
+        self.check_settings()
         fresh = replace(self)
         fresh.statistics_ = {}
         return fresh

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslib.ellipsoids import Ellipsoids, normal_log_density, normal_noise
+from bayeslib.ellipsoids import Ellipsoids, measure_upright, normal_log_density, normal_noise
 from bayeslib.likelihoods.continuous import VARIANCE_FLOOR, Continuous
 from bayeslib.moments import Moments
 
@@ -44,17 +44,19 @@ class Gaussian(Continuous):
 
     covariance: str = "full"
 
-    @property
-    def diagonal(self) -> bool:
+    def check_settings(self) -> None:
         if self.covariance not in ("full", "shared", "diagonal"):
             raise ValueError(
                 f"covariance must be 'full', 'shared' or 'diagonal', not {self.covariance!r}."
             )
+
+    @property
+    def diagonal(self) -> bool:
         return self.covariance == "diagonal"
 
     @property
     def input_tags(self) -> tuple[str, ...]:  # type: ignore[override]
-        return ("allow_nan",) if self.covariance == "diagonal" else ()
+        return ("allow_nan",) if self.diagonal else ()
 
     @property
     def covariances_(self) -> np.ndarray:
@@ -79,17 +81,11 @@ class Gaussian(Continuous):
             self.variances_ = self.covariances_.diagonal(axis1=1, axis2=2)
 
     def log_density(self, X: np.ndarray) -> Any:
-        if not self.diagonal:
-            return self._ellipsoids.log_density(X, normal_log_density)
-        columns, variances = X.T[self.used_], self.variances_[:, self.used_]
-        missing = np.isnan(columns)
-        gaps = missing.any()
-        distance = np.empty((len(variances), len(X)))
-        for c, mean in enumerate(self.means_[:, self.used_, None]):
-            squares = (columns - mean) ** 2
-            distance[c] = 1 / variances[c] @ (np.where(missing, 0, squares) if gaps else squares)
-        observed = ~missing if gaps else np.ones((len(columns), 1))
-        return normal_log_density(distance, np.log(variances) @ observed, observed.sum(axis=0))
+        if self.diagonal:
+            distance, log_det, d = measure_upright(X, self.means_, self.variances_, self.used_)
+        else:
+            distance, log_det, d = self._ellipsoids.measure(X)
+        return normal_log_density(distance, log_det, d)
 
     def sample(self, c: int, size: int, rng: np.random.Generator) -> np.ndarray:
         if self.diagonal:

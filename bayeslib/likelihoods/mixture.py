@@ -9,11 +9,10 @@ import numpy as np
 
 from bayeslib.bayes_rule import normalise
 from bayeslib.ellipsoids import Ellipsoids, normal_log_density, normal_noise
+from bayeslib.likelihoods.clusters import Rows, first_clusters, moments_of
 from bayeslib.likelihoods.continuous import Continuous
 from bayeslib.moments import Moments
 from bayeslib.validation import single
-
-Blocks = list[tuple[np.ndarray, np.ndarray]]  # rows, with their weights
 
 
 @dataclass(eq=False)
@@ -58,20 +57,22 @@ class GaussianMixture(Continuous):
     max_iter: int = 200
     tol: float = 1e-4
 
-    def read(self, X: Any, fitting: bool) -> np.ndarray:
-        if fitting and self.statistics_:
-            raise ValueError("GaussianMixture has no partial_fit: call fit with all the rows.")
+    def check_settings(self) -> None:
         single("components", self.components, "whole, from 1 to 1e100")
         single("max_iter", self.max_iter, "whole, from 1 to 1e100")
         single("tol", self.tol, "from 0 to 1e100")
+
+    def read(self, X: Any, fitting: bool) -> np.ndarray:
+        if fitting and self.statistics_:
+            raise ValueError("GaussianMixture has no partial_fit: call fit with all the rows.")
         return super().read(X, fitting)
 
-    def summarise(self, X: np.ndarray, weights: np.ndarray) -> Blocks:
+    def summarise(self, X: np.ndarray, weights: np.ndarray) -> Rows:
         return [(np.asfortranarray(X), weights)]  # nothing short of the rows is sufficient
 
-    def estimate(self, statistics: list[Blocks]) -> None:
-        self.measure_features([_moments(data) for data in statistics])
-        fits = [self._em(data) for data in statistics]
+    def estimate(self, statistics: list[Rows]) -> None:
+        self.measure_features([moments_of(rows) for rows in statistics])
+        fits = [self._em(rows) for rows in statistics]
         self._mixtures = [mixture for mixture, _ in fits]
         self.n_iter_ = [steps for _, steps in fits]
         self.weights_ = [shares for shares, _ in self._mixtures]
@@ -79,11 +80,11 @@ class GaussianMixture(Continuous):
         self.covariances_ = [gaussians.shapes for _, gaussians in self._mixtures]
         self.statistics_ = dict.fromkeys(self.statistics_)  # let go of the rows
 
-    def _em(self, data: Blocks) -> tuple[tuple[np.ndarray, Ellipsoids], int]:
-        mixture = self._maximise(_first_clusters(data, int(self.components)))
+    def _em(self, rows: Rows) -> tuple[tuple[np.ndarray, Ellipsoids], int]:
+        mixture = self._maximise(first_clusters(rows, int(self.components)))
         steps, previous, change = 0, -np.inf, np.inf
         while steps < self.max_iter and change >= self.tol:
-            clusters, fit = _expect(data, *mixture)
+            clusters, fit = _expect(rows, *mixture)
             mixture = self._maximise(clusters)
             steps, previous, change = steps + 1, fit, abs(fit - previous)
         return mixture, steps
@@ -108,60 +109,17 @@ class GaussianMixture(Continuous):
         return rng.permutation(np.concatenate(draws))
 
 
-def _moments(data: Blocks) -> Moments:
-    return reduce(add, (Moments.of(X, weights) for X, weights in data))
-
-
 def _log_joint(X: np.ndarray, shares: np.ndarray, gaussians: Ellipsoids) -> np.ndarray:
     """Return log(weight × density), rows by components."""
-    return np.log(shares) + gaussians.log_density(X, normal_log_density).T
+    return np.log(shares) + normal_log_density(*gaussians.measure(X)).T
 
 
-def _expect(data: Blocks, shares: np.ndarray, gaussians: Ellipsoids) -> tuple[list[Moments], float]:
+def _expect(rows: Rows, shares: np.ndarray, gaussians: Ellipsoids) -> tuple[list[Moments], float]:
     """The E step: share each row among the components. Also return the mean log-likelihood."""
-    members: list[Blocks] = [[] for _ in shares]
-    log_likelihood = 0.0
-    for X, weights in data:
+    parts, log_likelihood = [], 0.0
+    for X, weights in rows:
         responsibilities, log_evidence = normalise(_log_joint(X, shares, gaussians))
         log_likelihood += weights @ log_evidence
-        for rows, responsibility in zip(members, responsibilities.T, strict=True):
-            rows.append((X, weights * responsibility))
-    clusters = [_moments(rows) for rows in members]
+        parts.append([Moments.of(X, weights * r) for r in responsibilities.T])
+    clusters = [reduce(add, component) for component in zip(*parts, strict=True)]
     return clusters, log_likelihood / sum(m.count for m in clusters)
-
-
-def _first_clusters(data: Blocks, components: int) -> list[Moments]:
-    """Cut the rows into hard clusters, from which EM can start."""
-    clusters = [data]
-    for _ in range(components - 1):
-        cuts = [_cut(cluster) for cluster in clusters]
-        best = int(np.argmax([gain for gain, _ in cuts]))
-        clusters[best : best + 1] = cuts[best][1]
-    return [_moments(cluster) for cluster in clusters]
-
-
-def _cut(data: Blocks) -> tuple[float, list[Blocks]]:
-    """Halve a cluster across its longest axis; return its scatter along that axis, and the halves.
-
-    Standardising would make a feature with two clumps look no longer than one of pure noise. They
-    differ in kurtosis - skewness² - 1, which is 2 for a Normal and 0 for two spikes, so that sets
-    each feature's unit.
-    """
-    moments = _moments(data)
-    sd = np.sqrt(moments.covariance().diagonal())
-    sd[sd == 0] = np.inf
-    skewness = kurtosis = 0
-    for X, weights in data:
-        z = (X - moments.mean) / sd
-        squares, shares = z * z, weights / moments.count
-        skewness, kurtosis = skewness + shares @ (squares * z), kurtosis + shares @ squares**2
-    unit = sd * np.sqrt(np.maximum(kurtosis - skewness**2 - 1, 0.1))
-    lengths, axes = np.linalg.eigh(moments.scatter / np.outer(unit, unit))
-
-    halves: list[Blocks] = [[], []]
-    for X, weights in data:
-        beyond = (X - moments.mean) @ (axes[:, -1] / unit) > 1e-6  # rounding must not break a tie
-        for half, rows in zip(halves, (~beyond, beyond), strict=True):
-            if rows.any():
-                half.append((X.T.compress(rows, axis=1).T, weights[rows]))
-    return lengths[-1], [half for half in halves if half]

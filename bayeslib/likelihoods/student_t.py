@@ -1,7 +1,6 @@
 """The Gaussian likelihood with its mean and covariance integrated out."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -50,8 +49,10 @@ class StudentT(Continuous):
 
     strength: float = 1
 
-    def estimate(self, statistics: list[Moments]) -> None:
+    def check_settings(self) -> None:
         single("strength", self.strength, "from 1e-100 to 1e100")
+
+    def estimate(self, statistics: list[Moments]) -> None:
         if min(moments.count for moments in statistics) < 1e-100:
             raise ValueError("The sample_weight of each class must total 0, or at least 1e-100.")
         self.measure_features(statistics)
@@ -63,11 +64,13 @@ class StudentT(Continuous):
         predictives = [posterior.predictive() for posterior in self.posteriors.values()]
         self.df_ = np.array([t.df for t in predictives])
         self.shapes_ = np.zeros((len(predictives), len(used), len(used)))
-        self.shapes_[:, np.outer(used, used)] = [t.shape.ravel() for t in predictives]
+        for shape, t in zip(self.shapes_, predictives, strict=True):
+            shape[np.ix_(used, used)] = t.shape  # an ignored feature keeps a row and column of 0
         self._ellipsoids = Ellipsoids(self.means_, self.shapes_, used)
 
     def log_density(self, X: np.ndarray) -> np.ndarray:
-        return self._ellipsoids.log_density(X, partial(t_log_density, self.df_[:, None]))
+        distance, log_det, d = self._ellipsoids.measure(X)
+        return t_log_density(self.df_[:, None], distance, log_det, d)
 
     def sample(self, c: int, size: int, rng: np.random.Generator) -> np.ndarray:
         stretch = np.sqrt(self.df_[c] / rng.chisquare(self.df_[c], (size, 1)))

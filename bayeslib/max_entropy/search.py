@@ -20,8 +20,10 @@ from bayeslib.max_entropy.newton import Dual, minimise_dual
 from bayeslib.validation import as_floats
 
 WIDENING = 4  # each new window is 2**4 times as wide as the last
+FIRST_WINDOW, TINY_WINDOW = 2, -42  # in doublings; the second is for when nothing hints at a scale
 MOST_ROUNDS = 300
 MOST_PANELS = 5000
+TOO_FINE = 0.01  # a panel that rounding blurs by this share is not worth splitting
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def solve_density(bounds: tuple[float, float], constraints: Constraints) -> Maxe
     origin, anchors = choose_anchors(low, high, constraints)
     width = float(np.ptp(anchors)) or max(1, abs(anchors[0]))
     edges = quadrature.graded_edges(anchors, width, low - origin, high - origin)
-    doublings = 2 if anchors.size > 1 else -42  # with no hint of the scale, start small
+    doublings = FIRST_WINDOW if anchors.size > 1 else TINY_WINDOW
     guess = np.zeros(constraints.targets().size)
     entropies: list[float] = []  # one for each window that proved too narrow
 
@@ -71,10 +73,8 @@ def solve_density(bounds: tuple[float, float], constraints: Constraints) -> Maxe
             doublings += WIDENING
             continue
 
-        # Rounding moves a node by this share of its panel. Where it is large, splitting is no help.
-        blur = np.spacing(abs(edges[1:]) + 1e-120 * width) / np.diff(edges)
-        errors, splittable = panel_errors(attempt), blur < 0.01
-        rough = splittable & ~(errors < 1e-11 + 30 * blur * attempt.p.sum(axis=1))
+        errors, blur = panel_errors(attempt), rounding_blur(edges, width)
+        rough = (blur < TOO_FINE) & ~(errors < 1e-11 + 30 * blur * attempt.p.sum(axis=1))
         if not rough.any() or edges.size > MOST_PANELS:
             break
         edges = quadrature.split(edges, rough)
@@ -85,9 +85,7 @@ def solve_density(bounds: tuple[float, float], constraints: Constraints) -> Maxe
         return attempt.density
     if resolved and attempt.infeasible and sees_every_function(attempt, constraints):
         raise constraints.failure("infeasible", where)
-    # Point masses show as huge multipliers, or as a spike that outruns the finest panels.
-    spike = attempt.density.entropy() < np.log(1e-6 * width) and attempt.p[~splittable].sum() > 0.9
-    collapsed = spike or abs(guess) @ abs(constraints.targets()) > 1e10
+    collapsed = is_point_masses(attempt, constraints, width)
     raise constraints.failure("no_density" if collapsed else "unresolved", where)
 
 
@@ -155,6 +153,19 @@ def panel_errors(attempt: Attempt) -> np.ndarray:
     if attempt.infeasible:
         errors[np.log(at_ends.max(axis=1)) + log_z >= 0] = np.inf
     return np.where(attempt.window, errors, 0)
+
+
+def rounding_blur(edges: np.ndarray, width: float) -> np.ndarray:
+    """The share of each panel by which rounding can move a node."""
+    return np.spacing(abs(edges[1:]) + 1e-120 * width) / np.diff(edges)
+
+
+def is_point_masses(attempt: Attempt, constraints: Constraints, width: float) -> bool:
+    """Whether the multipliers are huge, or the mass has gathered in the very finest panels."""
+    density = attempt.density
+    finest = ~(rounding_blur(density._edges, width) < TOO_FINE)
+    spike = density.entropy() < np.log(1e-6 * width) and attempt.p[finest].sum() > 0.9
+    return spike or abs(density.multipliers) @ abs(constraints.targets()) > 1e10
 
 
 def meets_constraints(attempt: Attempt) -> bool:

@@ -240,3 +240,9 @@ def test_levels_of_several_kinds_arriving_in_batches():
         "a": [bl.Dirichlet([2, 1, 1, 2])],
         "b": [bl.Dirichlet([2, 2, 2, 1])],
     }
+
+
+@dense_and_sparse
+def test_a_light_row_among_heavy_ones_still_counts(table):
+    clf = bl.BayesClassifier(bl.Bernoulli(0)).fit(table([[1], [0], [1]]), [0, 0, 1], [1e13, 1, 1])
+    assert_allclose(clf.log_likelihood(table([[0]])), [[-np.log(1e13 + 1), -np.inf]])

@@ -1,0 +1,52 @@
+"""Where a mixture's EM starts: hard clusters, found without chance and whatever the units."""
+
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from bayeslib.moments import Moments
+
+Rows = list[tuple[np.ndarray, np.ndarray]]  # blocks of rows, with their weights
+
+
+def moments_of(rows: Rows) -> Moments:
+    """Summarise all the blocks together."""
+    return reduce(add, (Moments.of(X, weights) for X, weights in rows))
+
+
+def first_clusters(data: Rows, components: int) -> list[Moments]:
+    """Cut the rows into hard clusters, from which EM can start."""
+    clusters = [data]
+    for _ in range(components - 1):
+        cuts = [_cut(cluster) for cluster in clusters]
+        best = int(np.argmax([gain for gain, _ in cuts]))
+        clusters[best : best + 1] = cuts[best][1]
+    return [moments_of(cluster) for cluster in clusters]
+
+
+def _cut(data: Rows) -> tuple[float, list[Rows]]:
+    """Halve a cluster across its longest axis; return its scatter along that axis, and the halves.
+
+    Standardising would make a feature with two clumps look no longer than one of pure noise. They
+    differ in kurtosis - skewness² - 1, which is 2 for a Normal and 0 for two spikes, so that sets
+    each feature's unit.
+    """
+    moments = moments_of(data)
+    sd = np.sqrt(moments.covariance().diagonal())
+    sd[sd == 0] = np.inf
+    skewness = kurtosis = 0
+    for X, weights in data:
+        z = (X - moments.mean) / sd
+        squares, shares = z * z, weights / moments.count
+        skewness, kurtosis = skewness + shares @ (squares * z), kurtosis + shares @ squares**2
+    unit = sd * np.sqrt(np.maximum(kurtosis - skewness**2 - 1, 0.1))
+    lengths, axes = np.linalg.eigh(moments.scatter / np.outer(unit, unit))
+
+    halves: list[Rows] = [[], []]
+    for X, weights in data:
+        beyond = (X - moments.mean) @ (axes[:, -1] / unit) > 1e-6  # rounding must not break a tie
+        for half, rows in zip(halves, (~beyond, beyond), strict=True):
+            if rows.any():
+                half.append((X.T.compress(rows, axis=1).T, weights[rows]))
+    return lengths[-1], [half for half in halves if half]

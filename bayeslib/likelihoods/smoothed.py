@@ -1,0 +1,62 @@
+"""What the likelihoods for counts and levels share: pseudo-counts, and sums of logarithms."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayeslib.conjugate import Dirichlet
+from bayeslib.likelihoods.base import Likelihood
+from bayeslib.validation import single
+
+
+@dataclass(eq=False)
+class Smoothed(Likelihood):
+    """A likelihood that adds the pseudo-count ``alpha`` to the count of each outcome."""
+
+    alpha: float = 1
+
+    def check_settings(self) -> None:
+        single("alpha", self.alpha, "0, or from 1e-100 to 1e100")
+
+    @property
+    def posteriors(self) -> dict | None:
+        if self.alpha == 0:  # maximum likelihood has no prior, and so no posterior
+            return None
+        return self.by_label(map(self.posterior, range(len(self.statistics_))))
+
+    def posterior(self, c: int) -> Any:
+        """Return the belief about the probabilities in the class at position ``c``."""
+        raise NotImplementedError
+
+    def dirichlet(self, counts: np.ndarray) -> Dirichlet | None:
+        """Return the posterior after these counts of each outcome, if there are any outcomes."""
+        return Dirichlet(np.full(len(counts), self.alpha)).update(counts) if len(counts) else None
+
+    def posterior_means(self, counts: np.ndarray) -> np.ndarray:
+        """Return each outcome's probability, given counts with the outcomes along axis 1."""
+        totals = counts + self.alpha
+        if self.alpha == 0:  # with no counts the shares are equal, as for any alpha above 0
+            totals = np.where(counts.any(axis=1, keepdims=True), totals, 1)
+        return totals / totals.sum(axis=1, keepdims=True)
+
+
+class Logs:
+    """The logarithms of probabilities, classes by features, with 0 log 0 taken as 0."""
+
+    def __init__(self, theta: np.ndarray) -> None:
+        self.zeros = np.where(theta == 0, 1.0, 0.0)
+        self.finite = np.log(theta + self.zeros)
+        self.has_zeros = self.zeros.any()
+
+    def dot(self, X: Any, *, complement: bool = False) -> np.ndarray:
+        """Return the sum of x log θ, classes by rows; with ``complement``, of (1 - x) log θ."""
+
+        def total(table: np.ndarray) -> np.ndarray:
+            # Subtracting afterwards keeps a sparse X sparse, which 1 - X would not.
+            return table.sum(axis=1, keepdims=True) - table @ X.T if complement else table @ X.T
+
+        scores = total(self.finite)
+        if self.has_zeros:
+            scores[total(self.zeros) > 0] = -np.inf  # the row has an outcome of probability 0
+        return scores
