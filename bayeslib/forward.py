@@ -24,13 +24,15 @@ import numpy as np
 from bayeslib.bayes_rule import LOWEST, normalise
 from bayeslib.validation import Array
 
-MOST_STATES_TO_CUT = 12  # with more, finding the crossings costs more than it saves
+# With more states, finding the crossings costs more than it saves; sooner if some moves are barred.
+MOST_STATES_TO_CUT, MOST_WITH_ZEROS = 32, 20
 
 
 def log_priors(log_lik: Array, A: Array, log_initial: Array) -> Array:
     """Return log p(state | earlier readings). It and ``log_lik`` are states by steps."""
     states, steps = log_lik.shape
-    length = math.isqrt(steps) // 2 + 1 if states <= MOST_STATES_TO_CUT else steps
+    worth_cutting = states <= (MOST_STATES_TO_CUT if A.min() > 1e-280 else MOST_WITH_ZEROS)
+    length = math.isqrt(steps) // 2 + 1 if worth_cutting else steps
     padded = np.pad(log_lik, [(0, 0), (0, -steps % length)])  # with steps that have no reading
     stretches = padded.reshape(states, -1, length).transpose(2, 0, 1).copy()  # step, state, stretch
     priors = np.empty_like(stretches)
@@ -73,8 +75,10 @@ def _predict(log_weights: Array, A: Array) -> tuple[Array, Array]:
     log_scale = log_weights.max(axis=0)
     log_weights = log_weights - np.maximum(log_scale, LOWEST)
     predicted = A.T @ np.exp(log_weights)
-    if predicted.min() > 1e-280:  # whatever underflowed was too small to matter
-        return np.log(predicted), log_scale
-    # Otherwise take the same sum over the previous state, in logarithms.
-    _, log_predicted = normalise((log_weights[:, None] + np.log(A)[:, :, None]).T, log=True)
-    return log_predicted.T, log_scale
+    log_predicted = np.log(predicted)
+    if predicted.min() < 1e-280:  # underflow may matter in these cells, so sum them in logarithms
+        reachable = A.T @ (log_weights > -np.inf) > 0
+        state, column = np.nonzero(reachable & (predicted < 1e-280))
+        terms = log_weights[:, column] + np.log(A)[:, state]
+        _, log_predicted[state, column] = normalise(terms.T, log=True)
+    return log_predicted, log_scale

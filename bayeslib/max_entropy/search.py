@@ -165,7 +165,7 @@ def is_point_masses(attempt: Attempt, constraints: Constraints, width: float) ->
     density = attempt.density
     finest = ~(rounding_blur(density._edges, width) < TOO_FINE)
     spike = density.entropy() < np.log(1e-6 * width) and attempt.p[finest].sum() > 0.9
-    return spike or abs(density.multipliers) @ abs(constraints.targets()) > 1e10
+    return bool(spike or abs(density.multipliers) @ abs(constraints.targets()) > 1e10)
 
 
 def meets_constraints(attempt: Attempt) -> bool:

@@ -83,7 +83,7 @@ def test_agrees_with_enumeration(seed):
         assert_allclose(bl.smooth_states(log_likelihood, *chain), so_far[-1], atol=1e-10)
 
 
-@pytest.mark.parametrize("states", [2, 3, 4, 10, 50])
+@pytest.mark.parametrize("states", [2, 3, 4, 10, 20, 30, 50])
 @pytest.mark.parametrize(("zeros", "sd"), [(0, 1), (0.7, 1), (0.7, 0.03)])
 def test_agrees_with_hmmlearn(states, zeros, sd):
     rng = np.random.default_rng(states)
