@@ -11,6 +11,10 @@ from bayeslib.stirling import log_rising
 
 MANY_PATTERNS = 16  # of gaps in a block of rows; each costs a factorisation
 MOST_GAPS_TO_FILL = 32  # filling k gaps needs a k by k matrix for every row
+FLAT = (
+    "The rows lie flat in some direction, and their scatter is so large that rounding loses the "
+    "prior's. Drop a feature that repeats others, or strengthen the prior."
+)
 
 # The squared Mahalanobis distances, centres by rows, with the log determinants of the shapes and
 # the numbers of features measured. The last two differ from row to row only if there are gaps.
@@ -26,7 +30,10 @@ class Ellipsoids:
 
     def _factorise(self, features: np.ndarray) -> tuple[Any, np.ndarray]:
         """Write each shape as L Lᵀ; return the inverses of L, and the shapes' log determinants."""
-        L = np.linalg.cholesky(self.shapes[:, features][:, :, features])
+        try:
+            L = np.linalg.cholesky(self.shapes[:, features][:, :, features])
+        except np.linalg.LinAlgError as error:
+            raise ValueError(FLAT) from error
         log_det = 2 * np.log(L.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True)
         return [dtrtri(one, lower=True)[0] if one.size else one for one in L], log_det
 

@@ -66,7 +66,7 @@ class LogisticRegression(Classifier):
         moments = Moments.of(X, weights, diagonal=True)
         moments.require_measurable()
         self.mean_, self.scale_ = moments.mean, np.sqrt(moments.covariance())
-        per_unit = np.divide(1, self.scale_, out=np.zeros(X.shape[1]), where=self.scale_ > 0)
+        per_unit = moments.per_sd()
         design = np.ones((len(X), X.shape[1] + 1), order="F")
         for block in blocks(X):
             design[block, :-1] = (X[block] - self.mean_) * per_unit
@@ -97,7 +97,7 @@ def _most_probable_weights(
     classes = targets.shape[1]
     free = 1 if classes == 2 else classes
     precision = np.append(np.full(design.shape[1] - 1, prior_sd**-2.0), 0)
-    unit = min(weights.sum(), 1)  # tiny sample weights must not make the loss look settled
+    unit = weights.max()  # the search should go the same way for tiny or huge sample weights
     weights, precision = weights / unit, precision / unit
     basis = _round_basis(design, weights, precision)  # correlated features would slow the search
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from bayeslib.blocks import blocks
 
+NO_VARIANCE = 1e-280  # a variance this small counts as 0, since a floor under it would underflow
+
 
 @dataclass(frozen=True, eq=False)
 class Moments:
@@ -54,6 +56,11 @@ class Moments:
     def covariance(self) -> np.ndarray:
         """Return the maximum-likelihood covariance matrix, or its diagonal."""
         return share(self.scatter, self.count)
+
+    def per_sd(self) -> np.ndarray:
+        """Return the factor that standardises each feature; 0 for one that is constant."""
+        variances = self.diagonal().covariance()
+        return 1 / np.sqrt(np.where(variances > NO_VARIANCE, variances, np.inf))
 
     def require_measurable(self) -> None:
         """Refuse a feature so tiny that its variance underflows, and would pass for constant."""

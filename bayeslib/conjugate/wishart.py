@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg, stats
 
 from bayeslib.conjugate.belief import Belief
-from bayeslib.ellipsoids import Ellipsoids, t_log_density
+from bayeslib.ellipsoids import FLAT, Ellipsoids, t_log_density
 from bayeslib.features import as_numbers, as_table
 from bayeslib.moments import Moments
 from bayeslib.stirling import log_rising
@@ -82,10 +82,7 @@ class NormalInverseWishart(Belief):
         try:
             return NormalInverseWishart(both.mean, both.count, self.dof + data.count, both.scatter)
         except ValueError as error:
-            raise ValueError(
-                "The rows lie flat in some direction, and their scatter is so large that rounding "
-                "loses the prior's. Drop a feature that repeats others, or strengthen the prior."
-            ) from error
+            raise ValueError(FLAT) from error
 
     def predictive(self) -> "MultivariateT":
         r"""Return the distribution of the next row, a multivariate t.
@@ -100,7 +97,8 @@ class NormalInverseWishart(Belief):
         df = self.dof - len(self.loc) + 1
         with np.errstate(over="ignore"):
             shape = self.scatter * ((self.kappa + 1) / (self.kappa * df))
-        checked("The predictive's squared scales", shape.diagonal(), "from 1e-290 to 1e290")
+        if not (np.isfinite(shape).all() and np.all(shape.diagonal() > 1e-300)):
+            raise ValueError("The predictive is too wide or narrow for floats. Rescale the data.")
         return MultivariateT(self.loc, shape, df)
 
     def log_evidence(self, X: Any) -> float:

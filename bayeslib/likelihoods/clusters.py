@@ -33,19 +33,18 @@ def _cut(data: Rows) -> tuple[float, list[Rows]]:
     each feature's unit.
     """
     moments = moments_of(data)
-    sd = np.sqrt(moments.covariance().diagonal())
-    sd[sd == 0] = np.inf
+    per_sd = moments.per_sd()
     skewness = kurtosis = 0
     for X, weights in data:
-        z = (X - moments.mean) / sd
+        z = ((X - moments.mean) * per_sd).clip(-1e50, 1e50)  # a weightless row can lie anywhere
         squares, shares = z * z, weights / moments.count
         skewness, kurtosis = skewness + shares @ (squares * z), kurtosis + shares @ squares**2
-    unit = sd * np.sqrt(np.maximum(kurtosis - skewness**2 - 1, 0.1))
-    lengths, axes = np.linalg.eigh(moments.scatter / np.outer(unit, unit))
+    per_unit = per_sd / np.sqrt(np.maximum(kurtosis - skewness**2 - 1, 0.1))
+    lengths, axes = np.linalg.eigh(moments.scatter * np.outer(per_unit, per_unit))
 
     halves: list[Rows] = [[], []]
     for X, weights in data:
-        beyond = (X - moments.mean) @ (axes[:, -1] / unit) > 1e-6  # rounding must not break a tie
+        beyond = (X - moments.mean) @ (axes[:, -1] * per_unit) > 1e-6  # not 0, for ties
         for half, rows in zip(halves, (~beyond, beyond), strict=True):
             if rows.any():
                 half.append((X.T.compress(rows, axis=1).T, weights[rows]))

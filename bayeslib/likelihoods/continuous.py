@@ -8,7 +8,7 @@ import numpy as np
 
 from bayeslib.features import as_numbers, name_rows
 from bayeslib.likelihoods.base import Likelihood
-from bayeslib.moments import Moments, share
+from bayeslib.moments import NO_VARIANCE, Moments, share
 
 VARIANCE_FLOOR = 1e-9
 
@@ -40,10 +40,10 @@ class Continuous(Likelihood):
         everyone = reduce(add, classes)
         everyone.require_measurable()
         within = share(sum(moments.scatter for moments in classes), everyone.count)
-        self.spread_ = np.where(within > 1e-280, within, everyone.covariance())
+        self.spread_ = np.where(within > NO_VARIANCE, within, everyone.covariance())
         self.means_ = np.array([np.where(m.count, m.mean, everyone.mean) for m in classes])
         observed = np.all([np.broadcast_to(m.count, m.mean.shape) for m in classes], axis=0)
-        self.used_ = observed & (self.spread_ > 0)
+        self.used_ = observed & (self.spread_ > NO_VARIANCE)
 
     def floored(self, covariance: np.ndarray) -> np.ndarray:
         """Raise the variances a little, so that a class that lies flat still has a density."""

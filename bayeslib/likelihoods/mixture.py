@@ -122,4 +122,4 @@ def _expect(rows: Rows, shares: np.ndarray, gaussians: Ellipsoids) -> tuple[list
         log_likelihood += weights @ log_evidence
         parts.append([Moments.of(X, weights * r) for r in responsibilities.T])
     clusters = [reduce(add, component) for component in zip(*parts, strict=True)]
-    return clusters, log_likelihood / sum(m.count for m in clusters)
+    return clusters, float(log_likelihood / sum(m.count for m in clusters))

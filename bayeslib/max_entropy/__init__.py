@@ -75,7 +75,8 @@ def maxent(
         quantiles = {}
     if not hasattr(quantiles, "keys"):
         raise ValueError(f"quantiles must be a dict, such as {{0.5: median}}; got {quantiles!r}.")
-    constraints = Constraints(mean, var, dict(quantiles), list(expectations))
+    pairs: list = list(expectations) if isinstance(expectations, Iterable) else [expectations]
+    constraints = Constraints(mean, var, dict(quantiles), pairs)
     if values is not None and bounds is None:
         return solve_finite(values, constraints)
     if bounds is not None and values is None:

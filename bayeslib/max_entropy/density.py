@@ -30,6 +30,7 @@ class MaxentDensity:
     _origin: float = field(repr=False)
     _edges: np.ndarray = field(repr=False)  # of the panels, as offsets from the origin
 
+    @np.errstate(over="ignore")
     def _offset(self, x: ArrayLike) -> np.ndarray:
         return np.subtract(checked("x", x, "a number"), self._origin)
 

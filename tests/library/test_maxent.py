@@ -216,6 +216,8 @@ def test_masses_off_the_support_and_draws():
         ({"values": DIE, "expectations": [(np.sum, 1)]}, "one number for each"),
         ({"values": range(3), "expectations": [(np.log, 0.5)]}, "at x=0"),
         ({"bounds": (-1, 1), "expectations": [(np.log, -1)]}, "undefined"),
+        ({"values": [1, 2], "expectations": np.log}, "list of pairs"),
+        ({"bounds": (0, 3), "mean": 1e308, "var": 1}, "too large"),
     ],
 )
 def test_bad_arguments_are_named(call, message):

@@ -198,3 +198,14 @@ def test_a_class_of_negligible_weight_has_no_predictive():
 def test_documents_too_long_to_draw():
     with pytest.raises(ValueError, match="too long to draw"):
         bl.BayesClassifier(bl.Multinomial()).fit(X * 1e30, Y).sample(3)
+
+
+def test_flat_rows_under_a_negligible_prior(rng):
+    for _ in range(30):  # rounding decides which step notices
+        flat = rng.normal(size=(6, 1)) * [1, 1]
+        try:
+            p = bl.BayesClassifier(bl.StudentT(1e-100)).fit(flat, [0] * 6).predict_proba(flat)
+        except ValueError as error:
+            assert "strengthen the prior" in str(error)
+        else:
+            assert_array_equal(p, 1)

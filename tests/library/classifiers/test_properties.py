@@ -1,5 +1,7 @@
 """What must hold for every classifier, on seeded random data."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,3 +184,20 @@ def test_samples_follow_the_model(generative, counts):
     assert generative.score(X_new, y_new) == pytest.approx(expected, abs=tolerance)
     assert_array_equal(generative.sample(20_000, random_state=0)[0], X_new)
     assert generative.sample(0)[0].shape == (0, 4)
+
+
+def test_any_scale_within_the_limits_gives_probabilities_or_our_own_error(model, rng):
+    answered = 0
+    for _ in range(100):
+        rows = rng.choice([2, 3, 6, 20])
+        X = rng.integers(3, size=(rows, 2)) * rng.choice([1e-119, 1e-60, 1, 1e60, 1e99], 2)
+        weights = rng.choice([0, 1e-320, 1e-100, 1e-8, 1, 1e100], rows)
+        try:
+            p = answers(model, X, rng.integers(2, size=rows), X, sample_weight=weights)
+        except ValueError as error:
+            assert type(error) is ValueError
+            assert re.search("sample_weight|Rescale|wild value", str(error))
+        else:
+            assert_allclose(p.sum(axis=1), 1)
+            answered += 1
+    assert answered > 50
