@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 
 import bayeslib
-from bayesbook import UserError
+from bayesbook import FORMAT, UserError
 from bayesbook.exercises.assignment import Assignment, build_assignment
 from bayesbook.exercises.reading import Exercise, Sheet, load_sheet
 from bayesbook.repository import find_repository
@@ -162,7 +162,7 @@ def _remedy(root: Path) -> str:
 def _write(assignment: Assignment, folder: Path, seed: int) -> None:
     name = folder.name
     record = {
-        "format": 1,
+        "format": FORMAT,
         "name": name,
         "seed": seed,
         "fingerprint": assignment.fingerprint,

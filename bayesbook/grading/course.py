@@ -10,10 +10,9 @@ from typing import Any, Literal
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from bayesbook import UserError
+from bayesbook import FORMAT, UserError
 from bayesbook.notebook_files import read_notebook
 
-FORMAT = 1
 Role = Literal["text", "given", "code", "written", "test"]
 
 _SOLUTION = re.compile(

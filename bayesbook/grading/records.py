@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bayesbook import UserError
-from bayesbook.grading.course import FORMAT, read_versioned
+from bayesbook import FORMAT, UserError
+from bayesbook.grading.course import read_versioned
 from bayesbook.grading.owners import Student
 
 
