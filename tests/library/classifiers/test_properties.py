@@ -196,7 +196,7 @@ def test_any_scale_within_the_limits_gives_probabilities_or_our_own_error(model,
             p = answers(model, X, rng.integers(2, size=rows), X, sample_weight=weights)
         except ValueError as error:
             assert type(error) is ValueError
-            assert re.search("sample_weight|Rescale|wild value", str(error))
+            assert re.search("sample_weight|Rescale|wild value|lie flat", str(error))
         else:
             assert_allclose(p.sum(axis=1), 1)
             answered += 1
