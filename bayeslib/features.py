@@ -1,6 +1,5 @@
 """Reading and checking a table of features: an array, a list of rows, a DataFrame or sparse."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -76,7 +75,7 @@ def _column_of_numbers(X: Any, table: np.ndarray, j: int) -> np.ndarray:
     if table.dtype.kind in "mM":
         raise ValueError(f"X holds {table.dtype} values; convert them to plain numbers.")
     try:
-        with suppress(TypeError):  # pd.NA, which only the slower way below can read
+        if set(map(type, table[:, j])) <= {float, int, bool}:  # NumPy would also convert dates
             return table[:, j].astype(float)
         return np.array([np.nan if is_missing(cell) else float(cell) for cell in table[:, j]])
     except OverflowError as error:

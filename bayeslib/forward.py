@@ -25,7 +25,7 @@ from bayeslib.bayes_rule import LOWEST, normalise
 from bayeslib.validation import Array
 
 # With more states, finding the crossings costs more than it saves; sooner if some moves are barred.
-MOST_STATES_TO_CUT, MOST_WITH_ZEROS = 32, 20
+MOST_STATES_TO_CUT, MOST_WITH_ZEROS = 32, 12
 
 
 def log_priors(log_lik: Array, A: Array, log_initial: Array) -> Array:

@@ -97,7 +97,8 @@ def _most_probable_weights(
     classes = targets.shape[1]
     free = 1 if classes == 2 else classes
     precision = np.append(np.full(design.shape[1] - 1, prior_sd**-2.0), 0)
-    unit = weights.max()  # the search should go the same way for tiny or huge sample weights
+    # Tiny sample weights would make the loss look settled, and huge ones overflow the search.
+    unit = weights.sum() / np.clip(weights.sum(), 1, 1e20)
     weights, precision = weights / unit, precision / unit
     basis = _round_basis(design, weights, precision)  # correlated features would slow the search
 

@@ -33,10 +33,11 @@ def log_run(a: Numbers, b: Numbers, n: Numbers) -> Numbers:
 
 def log_negative_binomial(k: Numbers, a: Numbers, b: Numbers) -> Numbers:
     """Return the log probability of ``k`` events, under a Gamma(a, b) belief about their rate."""
-    # The formula as written rounds badly for huge k, and its Beta form for a far above k.
-    direct = log_rising(a, k) - gammaln(k + 1) - a * np.log1p(1 / b) - k * np.log1p(b)
-    regrouped = log_beta_density(b / (b + 1), 1 / (b + 1), a, k + 1) - np.log1p(1 / b)
-    return np.where(k < 100 + 1e-17 * a, direct, regrouped - np.log(a + k))[()]
+    log_p = -np.log1p(1 / b)  # p = b / (b + 1)
+    direct = log_rising(a, k) - gammaln(k + 1) + a * log_p - k * np.log1p(b)
+    as_beta = log_beta_density(b / (b + 1), 1 / (b + 1), a, k + 1) + log_p - np.log(a + k)
+    # Their rounding errors are about 1e-15 k and 1e-32 a, so take the smaller.
+    return np.where(k < 100 + 1e-17 * a, direct, as_beta)[()]
 
 
 def log_beta_density(x: Numbers, rest: Numbers, a: Numbers, b: Numbers) -> Numbers:

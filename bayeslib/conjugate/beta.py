@@ -130,7 +130,9 @@ class Beta(Summaries):
         area = special.betaincc if upper else special.betainc
         x = np.array((special.betainccinv if upper else special.betaincinv)(a, b, tail))
         # SciPy's inverse can be far off, as for Beta(1000, 1e9), so check it against the area.
-        wrong = ~(abs(area(a, b, x) - tail) <= 1e-10 * np.minimum(tail, 1 - tail))
+        beside = area(a, b, np.array([x * (1 - 1e-15), np.minimum(x * (1 + 1e-15) + 1e-307, 1)]))
+        slack = 1e-10 * np.minimum(tail, 1 - tail)
+        wrong = ~((beside.min(axis=0) - slack <= tail) & (tail <= beside.max(axis=0) + slack))
         if wrong.any():
             a, b, tail = (np.broadcast_to(value, x.shape)[wrong] for value in (a, b, tail))
             x[wrong] = _first_float(lambda x: (area(a, b, x) > tail) != upper)
@@ -140,7 +142,7 @@ class Beta(Summaries):
 def _first_float(passes: Callable[[Numbers], Numbers]) -> Numbers:
     """Bisect for the least float from 0 to 1 that passes. Read as integers, floats keep order."""
     low, high = np.array([0.0, 1.0]).view(np.int64)
-    for _ in range(62):
+    for _ in range(int(high).bit_length()):
         middle = (low + high) // 2
         beyond = passes(middle.view(float))
         low, high = np.where(beyond, low, middle), np.where(beyond, middle, high)

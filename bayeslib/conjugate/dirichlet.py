@@ -61,7 +61,8 @@ class Dirichlet(Belief):
         A table of counts gives one answer for each row.
         """
         n = self._counts(counts)
-        # Every order is as probable, so take the outcomes in turn, each as one run.
+        # Every order is as probable, so take the outcomes in turn, each as one run. By then
+        # the earlier outcomes have their counts added, and the later ones not yet.
         others = _sum_before(self.alpha + n) + _sum_before(self.alpha[::-1])[::-1]
         return log_run(self.alpha, others, n).sum(-1)
 

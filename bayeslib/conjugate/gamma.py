@@ -43,13 +43,16 @@ class GammaBelief(Summaries):
 
     @np.errstate(over="ignore")  # a point far out in the tail is as good as infinite
     def _scipy(self, method: str, *args: Any, **options: Any) -> Any:
-        if self.shape > 1e6 and method in ("cdf", "sf", "ppf", "isf"):
-            # SciPy's lower tail fails here, but by now the cube root of λ is all but Normal.
-            root = getattr(stats.norm(1 - 1 / (9 * self.shape), (9 * self.shape) ** -0.5), method)
-            if method in ("cdf", "sf"):
-                return root(np.cbrt(args[0] / self.mean()))
-            return self.mean() * np.maximum(root(args[0]), 0) ** 3
-        return getattr(stats.gamma, method)(*args, self.shape, scale=1 / self.rate, **options)
+        answer = getattr(stats.gamma, method)(*args, self.shape, scale=1 / self.rate, **options)
+        if self.shape < 1e6 or method not in ("cdf", "sf", "ppf", "isf"):
+            return answer
+        # SciPy's far lower tail fails here, but by now the cube root of λ is all but Normal.
+        root = getattr(stats.norm(1 - 1 / (9 * self.shape), (9 * self.shape) ** -0.5), method)
+        if method in ("cdf", "sf"):
+            x, mended = args[0], root(np.cbrt(args[0] / self.mean()))
+        else:
+            x = mended = self.mean() * np.maximum(root(args[0]), 0) ** 3
+        return np.where(x < self.mean() * (1 - 4 / self.shape**0.5), mended, answer)[()]
 
     def _log_density(self, x: Numbers) -> Numbers:
         return log_gamma_density(self.rate * x, self.shape) + np.log(self.rate)

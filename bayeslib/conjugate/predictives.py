@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -20,14 +20,15 @@ METHODS = {
     "from 0 to 1": "ppf isf interval",
     None: "mean median var std entropy stats expect rvs",
 }
+INSTEAD = "Use median() and interval(), or summarise draws from rvs()."
 
 
 def guarded(distribution: Any) -> Any:
     """Make a frozen SciPy distribution raise an error where it would warn or answer NaN."""
     for rule, names in METHODS.items():
         for name in names.split():
-            if hasattr(distribution, name):
-                setattr(distribution, name, partial(_ask, getattr(distribution, name), rule))
+            if method := getattr(distribution, name, None):
+                setattr(distribution, name, wraps(method)(partial(_ask, method, rule)))
     return distribution
 
 
@@ -38,15 +39,15 @@ def _ask(method: Callable, rule: str | None, *args: Any, **options: Any) -> Any:
             checked(f"The argument of {name}", argument, rule)
     if name == "rvs":
         as_size(args[0] if args else options.get("size"))
-    with warnings.catch_warnings(record=True) as complaints, np.errstate(all="ignore"):
-        warnings.simplefilter("always", RuntimeWarning)
-        answer = method(*args, **options)
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("error", RuntimeWarning)
+        try:
+            answer = method(*args, **options)
+        except RuntimeWarning as warning:
+            raise ValueError(f"SciPy cannot find this {name} ({warning}). {INSTEAD}") from None
     # For a t that has no mean, such as the Cauchy, SciPy gives inf.
-    if complaints or np.isnan(answer).any() or name == "mean" and np.isinf(answer).any():
-        raise ValueError(
-            f"This predictive's {name} is undefined, or out of SciPy's reach, since its spread is "
-            "so great. Use median() and interval(), or update the belief with more data."
-        )
+    if np.isnan(answer).any() or (name == "mean" and np.isinf(answer).any()):
+        raise ValueError(f"For this predictive, {name} is undefined. {INSTEAD}")
     return answer
 
 
@@ -69,6 +70,9 @@ class BetaBinomial(type(stats.betabinom)):  # type: ignore[misc]
 
     def _sf(self, k: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
         return self._cdf(n - np.floor(k) - 1, n, b, a)  # 1 - cdf would round a small tail to 0
+
+    def _ppf(self, q: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
+        return super()._ppf(q * (1 - 1e-13), n, a, b)  # rounding must not hide a cdf of exactly q
 
 
 class NegativeBinomial(type(stats.nbinom)):  # type: ignore[misc]

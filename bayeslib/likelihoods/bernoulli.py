@@ -56,12 +56,13 @@ class Bernoulli(Smoothed):
         return X
 
     def summarise(self, X: Any, weights: np.ndarray) -> np.ndarray:
-        present, not_absent = _indicators(X)
+        present, nonzero = _indicators(X)
         if not sparse.issparse(X):
-            return np.array([weights @ present, weights @ (1 - not_absent)])
-        # Subtracting keeps the table sparse, but must leave no sliver of a row where there is none.
-        absent = np.maximum(weights.sum() - weights @ not_absent, weights.min())
-        return np.array([weights @ present, absent * (not_absent.sum(axis=0) < len(weights))])
+            return np.array([weights @ present, weights @ (1 - nonzero)])
+        # Subtracting keeps the table sparse, but rounds. The answer is 0 if no row lacks the
+        # feature, and otherwise at least the weight of one row.
+        absent = np.maximum(weights.sum() - weights @ nonzero, weights.min())
+        return np.array([weights @ present, absent * (nonzero.sum(axis=0) < len(weights))])
 
     def estimate(self, statistics: list[np.ndarray]) -> None:
         counts: Any = np.array(statistics)  # classes x (present, absent) x features
@@ -74,15 +75,15 @@ class Bernoulli(Smoothed):
         return Beta(self.alpha, self.alpha).update(self.counts_[c], self._absences[c])
 
     def log_density(self, X: Any) -> np.ndarray:
-        present, not_absent = _indicators(X)
-        return self._log_theta.dot(present) + self._log_rest.dot(not_absent, complement=True)
+        present, nonzero = _indicators(X)
+        return self._log_theta.times(present) + self._log_rest.times_one_minus(nonzero)
 
     def sample(self, c: int, size: int, rng: np.random.Generator) -> np.ndarray:
         return rng.binomial(1, self.probabilities_[c], (size, self.counts_.shape[1]))
 
 
 def _indicators(X: Any) -> tuple[Any, Any]:
-    """Return two tables of 0 and 1: the cells that are present, and those present or missing."""
+    """Return two tables of 0 and 1: present, and nonzero, which a gap is too."""
     cells = X.data if sparse.issparse(X) else X
 
     def table(marks: np.ndarray) -> Any:

@@ -8,9 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from bayeslib.features import as_dense, as_numbers, is_frame
-from bayeslib.labels import encode
 from bayeslib.likelihoods.smoothed import Smoothed
-from bayeslib.likelihoods.tallies import UNSEEN, Tally
+from bayeslib.likelihoods.tallies import Tally
 
 
 @dataclass(eq=False)
@@ -87,8 +86,7 @@ class Categorical(Smoothed):
     def log_density(self, X: np.ndarray) -> np.ndarray:
         scores = np.zeros((len(X), len(self.statistics_)))
         for column, tally, log_theta in zip(X.T, self._tallies, self._log_thetas, strict=True):
-            levels, codes = encode(column)  # so that each level is looked up once, not each row
-            scores += log_theta.take(tally.find(levels), axis=0).take(codes, axis=0)
+            scores += tally.look_up(log_theta, column)
         return scores.T
 
     def sample(self, c: int, size: int, rng: np.random.Generator) -> np.ndarray:
@@ -101,8 +99,8 @@ class Categorical(Smoothed):
 
 @np.errstate(divide="ignore")
 def _log_table(theta: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Return log θ, levels by classes, with one more row of log 1 for a level that is UNSEEN."""
+    """Return log θ, levels by classes, with a last row of log 1 for a gap or an unseen level."""
     table = np.zeros((theta.shape[1] + 1, len(theta)))
     if counts.any(axis=1).all():  # or else some class never observed it, and it is ignored
-        table[:UNSEEN] = np.log(theta.T)
+        table[:-1] = np.log(theta.T)
     return table

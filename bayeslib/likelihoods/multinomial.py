@@ -61,7 +61,7 @@ class Multinomial(Smoothed):
         return self.dirichlet(self.counts_[c])
 
     def log_density(self, X: Any) -> np.ndarray:
-        return self._log_theta.dot(X)
+        return self._log_theta.times(X)
 
     def sample(self, c: int, size: int, rng: np.random.Generator) -> np.ndarray:
         if (mean_length := self.counts_[c].sum() / self._rows[c]) > 1e18:

@@ -1,5 +1,6 @@
 """What the likelihoods for counts and levels share: pseudo-counts, and sums of logarithms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,14 +50,16 @@ class Logs:
         self.finite = np.log(theta + self.zeros)
         self.has_zeros = self.zeros.any()
 
-    def dot(self, X: Any, *, complement: bool = False) -> np.ndarray:
-        """Return the sum of x log θ, classes by rows; with ``complement``, of (1 - x) log θ."""
+    def times(self, X: Any) -> np.ndarray:
+        """Return the sum of x log θ over the features, classes by rows."""
+        return self._total(lambda table: table @ X.T)
 
-        def total(table: np.ndarray) -> np.ndarray:
-            # Subtracting afterwards keeps a sparse X sparse, which 1 - X would not.
-            return table.sum(axis=1, keepdims=True) - table @ X.T if complement else table @ X.T
+    def times_one_minus(self, X: Any) -> np.ndarray:
+        """Return the sum of (1 - x) log θ, without making 1 - X, which would not be sparse."""
+        return self._total(lambda table: table.sum(axis=1, keepdims=True) - table @ X.T)
 
-        scores = total(self.finite)
-        if self.has_zeros:
-            scores[total(self.zeros) > 0] = -np.inf  # the row has an outcome of probability 0
+    def _total(self, add_up: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        scores = add_up(self.finite)
+        if self.has_zeros:  # count the row's outcomes of probability 0; one is enough
+            scores[add_up(self.zeros) > 0] = -np.inf
         return scores

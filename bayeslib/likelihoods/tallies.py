@@ -11,8 +11,6 @@ import numpy as np
 from bayeslib.labels import encode
 from bayeslib.validation import is_missing
 
-UNSEEN = -1  # the position of a level that is not in a tally; as an index, the last
-
 
 @dataclass(frozen=True, eq=False)
 class Tally:
@@ -33,24 +31,33 @@ class Tally:
         if column.dtype.kind in "biu":  # in order already, and never missing
             return cls(labels, seen, counts.compress(occurs, axis=1))
         seen = _sorted([level for level in seen if not is_missing(level)])
-        return cls(labels, seen, counts.take(cls(labels, levels, counts).find(seen), axis=1))
+        return cls(labels, seen, counts.take(_find(seen, _positions(levels)), axis=1))
 
     def __add__(self, other: "Tally") -> "Tally":
-        labels = sorted({*self.labels, *other.labels})
-        levels = _sorted({*self.levels, *other.levels})
-        both = Tally(labels, levels, np.zeros((len(labels), len(levels))))
+        rows = _positions(sorted({*self.labels, *other.labels}))
+        columns = _positions(_sorted({*self.levels, *other.levels}))
+        counts = np.zeros((len(rows), len(columns)))
         for part in (self, other):
-            rows = np.array([labels.index(label) for label in part.labels])
-            both.counts[rows[:, None], both.find(part.levels)] += part.counts
-        return both
+            counts[_find(part.labels, rows)[:, None], _find(part.levels, columns)] += part.counts
+        return Tally(list(rows), list(columns), counts)
 
-    def find(self, levels: list) -> np.ndarray:
-        """Return the position of each level, or ``UNSEEN``."""
-        return np.fromiter(map(self._positions.get, levels, repeat(UNSEEN)), np.intp, len(levels))
+    def look_up(self, table: np.ndarray, column: np.ndarray) -> np.ndarray:
+        """Return the row of ``table`` for each cell's level, or its last row for any other cell."""
+        levels, codes = encode(column)  # so that each level is searched for once, not each cell
+        return table.take(_find(levels, self._level_positions), axis=0).take(codes, axis=0)
 
     @cached_property
-    def _positions(self) -> dict:
-        return dict(zip(self.levels, range(len(self.levels)), strict=True))
+    def _level_positions(self) -> dict:
+        return _positions(self.levels)
+
+
+def _positions(items: list) -> dict:
+    return dict(zip(items, range(len(items)), strict=True))
+
+
+def _find(items: list, positions: dict) -> np.ndarray:
+    """Return the position of each item, or -1 if it has none."""
+    return np.fromiter(map(positions.get, items, repeat(-1)), np.intp, len(items))
 
 
 def _sorted(levels: list | set) -> list:

@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -121,8 +122,24 @@ def test_a_cauchy_predictive_has_no_moments(method):
         getattr(cauchy, method)()
 
 
+def test_other_warnings_reach_the_caller_with_the_answer():
+    def noisy(x):
+        warnings.warn("mine", stacklevel=1)
+        return x
+
+    with pytest.warns(UserWarning, match="mine"):
+        assert bl.Beta(1, 1).predictive(4).expect(noisy) == pytest.approx(2)
+
+
+def test_a_quantile_at_an_exact_tie_is_the_lower_count():
+    for trials in range(1, 40):  # a flat prior makes every count equally probable
+        counts = np.arange(trials)
+        quantiles = bl.Beta(1, 1).predictive(trials).ppf((counts + 1) / (trials + 1))
+        assert quantiles.tolist() == counts.tolist()
+
+
 def test_a_sum_that_scipy_cuts_short_is_refused():
-    with pytest.raises(ValueError, match="entropy is undefined, or out of SciPy's reach"):
+    with pytest.raises(ValueError, match="cannot find this entropy .*did not converge"):
         bl.PoissonRate(1e9, 1).predictive().entropy()
 
 

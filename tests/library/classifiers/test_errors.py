@@ -95,6 +95,11 @@ def test_text_in_a_numeric_model(continuous):
         continuous.fit(pd.DataFrame({"size": X[:, 0], "sex": "male"}), Y)
 
 
+def test_dates_among_python_objects(continuous):
+    with pytest.raises(TypeError, match="column 0 is not numeric"):
+        continuous.fit([[np.datetime64(f"202{c}-01-01"), 1.5] for c in Y], Y)
+
+
 def test_sparse_input_to_a_dense_model(continuous):
     with pytest.raises(ValueError, match="toarray"):
         continuous.fit(sparse.csr_array(X), Y)

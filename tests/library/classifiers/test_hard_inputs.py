@@ -246,3 +246,18 @@ def test_levels_of_several_kinds_arriving_in_batches():
 def test_a_light_row_among_heavy_ones_still_counts(table):
     clf = bl.BayesClassifier(bl.Bernoulli(0)).fit(table([[1], [0], [1]]), [0, 0, 1], [1e13, 1, 1])
     assert_allclose(clf.log_likelihood(table([[0]])), [[-np.log(1e13 + 1), -np.inf]])
+
+
+@pytest.mark.parametrize("gap", [None, np.timedelta64("NaT"), np.datetime64("NaT")])
+def test_a_gap_among_python_objects_is_missing(gap):
+    X = np.array([[1.0], [2], [gap], [5.0], [6.0]], object)
+    assert naive(X, [0, 0, 0, 1, 1]).likelihood_.means_.tolist() == [[1.5], [5.5]]
+
+
+def test_logistic_regression_with_one_dominant_weight():
+    rng = np.random.default_rng(0)
+    X, y, weights = rng.normal(size=(90, 2)), rng.integers(2, size=90), np.r_[1e10, np.ones(89)]
+    model = bl.LogisticRegression().fit(X, y, weights)
+    # At the MAP the intercept's gradient is 0: the weighted probabilities add up to the labels.
+    residuals = np.where(y, model.predict_proba(X)[:, 0], -model.predict_proba(X)[:, 1])
+    assert weights @ residuals == pytest.approx(0, abs=0.01)
