@@ -63,9 +63,8 @@ def four_moments() -> Contest:
 
 
 def rows() -> Iterator[Row]:
-    for states in (2, 3, 4):
-        yield Row(
-            "Smoothing", f"1e5 steps, {states} states", "hmmlearn", 1, partial(smoothing, states)
-        )
+    for states, target in [(2, 1), (3, 1), (4, 1), (16, None)]:
+        size = f"1e5 steps, {states} states"
+        yield Row("Smoothing", size, "hmmlearn", target, partial(smoothing, states))
     yield Row("Beta update and interval", "one", "conjugate-models", 3, beta_interval)
     yield Row("Maximum entropy", "4 moments, 200 points", "SLSQP", 20, four_moments)
