@@ -157,5 +157,5 @@ def _truth_and_forecast(y: Any, probabilities: Any, classes: Any) -> tuple[np.nd
     """Return two tables of cases by classes: whether it is the true class, and its probability."""
     truth = _positions(_rows(y), classes)[:, None] == np.arange(np.size(classes))
     p = shaped("probabilities", probabilities, PROBABILITY, truth.shape, "as from predict_proba(X)")
-    require_total_of_one("probabilities", p)
+    require_total_of_one("probabilities", p, tolerance=1e-5)
     return truth, p

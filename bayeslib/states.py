@@ -117,4 +117,4 @@ def _read(
     initial = shaped("initial", initial, rule, (states,), meaning)
     require_total_of_one("transition (from one state, to all)", A)
     require_total_of_one("initial", initial)
-    return log_lik, A / A.sum(axis=1, keepdims=True), np.log(initial)
+    return log_lik, A, np.log(initial)

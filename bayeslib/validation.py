@@ -108,13 +108,13 @@ def shaped(name: str, values: Any, rule: str, shape: tuple[int, ...], meaning: s
 
 
 @np.errstate(over="ignore")
-def require_total_of_one(name: str, probabilities: Array) -> None:
+def require_total_of_one(name: str, probabilities: Array, tolerance: float = 1e-6) -> None:
     """Refuse a list of probabilities, or a row of a table, whose total is not near enough to 1."""
     totals = np.atleast_1d(probabilities.sum(axis=-1))
-    if (wrong := abs(totals - 1) > 1e-5).any():
+    if (wrong := abs(totals - 1) > tolerance).any():
         row = wrong.argmax()
         what = name if probabilities.ndim == 1 else f"Row {row} of {name}"
-        raise ValueError(f"{what} must sum to 1; got {totals[row]:g}. Divide by the total.")
+        raise ValueError(f"{what} must sum to 1; got {totals[row]:.9g}. Divide by the total.")
 
 
 def as_size(size: Size) -> tuple[int, ...] | None:

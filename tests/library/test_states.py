@@ -152,6 +152,7 @@ def test_takes_frames_and_single_precision_and_changes_no_input(infer):
         ([[0, 0]], [[0.9, 0.3], [0.1, 0.7]], EVEN, "Row 0 of transition.* got 1.2"),
         ([[0, 0]], [[1.2, -0.2], EVEN], EVEN, "transition .*-0.2"),
         ([[0, 0]], [[np.nan, 1], EVEN], EVEN, "transition .*nan"),
+        ([[0, 0]], [[0.5, 0.500005], EVEN], EVEN, "Row 0 of transition.* got 1.000005"),
         ([[0, 0]], STICKY, [1], r"initial needs shape \(2,\)"),
         ([[0, 0]], STICKY, [0.5, 0.9], "initial must sum to 1; got 1.4"),
         ([[0, 0], [-np.inf, -np.inf], [0, 0]], STICKY, EVEN, "Row 1 .* impossible"),

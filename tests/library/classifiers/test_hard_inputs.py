@@ -155,6 +155,7 @@ def test_single_precision(kind):
     "prior, message",
     [
         ((0.5, 0.9), "sum to 1; got 1.4"),
+        ((0.5, 0.500005), "sum to 1; got 1.000005"),
         ({0: 2, 1: 2}, "sum to 1; got 4"),
         ((-0.2, 1.2), "not negative; got -0.2"),
         ((np.nan, 1), "got nan"),
