@@ -26,12 +26,13 @@ from bayeslib.validation import Array
 
 # With more states, finding the crossings costs more than it saves; sooner if some moves are barred.
 MOST_STATES_TO_CUT, MOST_WITH_ZEROS = 32, 12
+TINY = 1e-280  # a sum above this has lost nothing that matters to underflow
 
 
 def log_priors(log_lik: Array, A: Array, log_initial: Array) -> Array:
     """Return log p(state | earlier readings). It and ``log_lik`` are states by steps."""
     states, steps = log_lik.shape
-    worth_cutting = states <= (MOST_STATES_TO_CUT if A.min() > 1e-280 else MOST_WITH_ZEROS)
+    worth_cutting = states <= (MOST_STATES_TO_CUT if A.min() > TINY else MOST_WITH_ZEROS)
     length = math.isqrt(steps) // 2 + 1 if worth_cutting else steps
     padded = np.pad(log_lik, [(0, 0), (0, -steps % length)])  # with steps that have no reading
     stretches = padded.reshape(states, -1, length).transpose(2, 0, 1).copy()  # step, state, stretch
@@ -76,9 +77,9 @@ def _predict(log_weights: Array, A: Array) -> tuple[Array, Array]:
     log_weights = log_weights - np.maximum(log_scale, LOWEST)
     predicted = A.T @ np.exp(log_weights)
     log_predicted = np.log(predicted)
-    if predicted.min() < 1e-280:  # underflow may matter in these cells, so sum them in logarithms
+    if predicted.min() < TINY:  # underflow may matter in these cells, so sum them in logarithms
         reachable = A.T @ (log_weights > -np.inf) > 0
-        state, column = np.nonzero(reachable & (predicted < 1e-280))
+        state, column = np.nonzero(reachable & (predicted < TINY))
         terms = log_weights[:, column] + np.log(A)[:, state]
         _, log_predicted[state, column] = normalise(terms.T, log=True)
     return log_predicted, log_scale

@@ -32,9 +32,10 @@ def confusion_matrix(y: Any, decided: Any, classes: Any = None) -> np.ndarray:
     [[2 1]
      [0 1]]
     """
+    y, decided = as_array("y", y), as_array("decided", decided)
     truth = _rows(y)
-    if np.shape(decided) not in [(cases := np.size(y),), (cases, 1)]:
-        raise ValueError(f"decided needs one label for each of y's {cases}, as from predict(X).")
+    if decided.shape not in [(len(y),), (len(y), 1)]:
+        raise ValueError(f"decided needs one label for each of y's {len(y)}, as from predict(X).")
     decisions = _rows(decided)
     classes = sort_labels(truth | decisions) if classes is None else classes
     row, column, size = _positions(truth, classes), _positions(decisions, classes), len(classes)
@@ -137,8 +138,9 @@ def reliability_bins(
 
 
 def _rows(labels: Any) -> dict[Any, np.ndarray]:
-    if np.ndim(labels) == 0 or len(labels) == 0:
-        raise ValueError(f"y must list a label for each case, and not be empty; got {labels!r}.")
+    labels = as_array("y", labels)
+    if labels.ndim == 0 or len(labels) == 0:
+        raise ValueError(f"y must list a label for each case, and not be empty; got {labels}.")
     return rows_by_class(labels, np.ones(len(labels)))
 
 

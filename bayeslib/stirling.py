@@ -31,6 +31,12 @@ def log_run(a: Numbers, b: Numbers, n: Numbers) -> Numbers:
     return log_rising(a, short) - log_rising(a + long, short)
 
 
+def log_sequence(a: Numbers, b: Numbers, successes: Numbers, failures: Numbers) -> Numbers:
+    """Return the log probability of one sequence with these counts, under a Beta(a, b) belief."""
+    # Every order is as probable, so take the successes first, and then the failures.
+    return log_run(a, b, successes) + log_run(b, a + successes, failures)
+
+
 def log_negative_binomial(k: Numbers, a: Numbers, b: Numbers) -> Numbers:
     """Return the log probability of ``k`` events, under a Gamma(a, b) belief about their rate."""
     log_p = -np.log1p(1 / b)  # p = b / (b + 1)

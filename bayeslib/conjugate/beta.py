@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from bayeslib.conjugate.predictives import beta_binomial, guarded, number_of_trials
 from bayeslib.conjugate.summaries import Summaries
-from bayeslib.stirling import log_beta_density, log_run
+from bayeslib.stirling import log_beta_density, log_sequence
 from bayeslib.validation import Numbers, checked
 
 
@@ -64,9 +64,7 @@ class Beta(Summaries):
         >>> print(f"{np.exp(Beta(1, 1).log_evidence(successes=3, failures=0)):.2f}")
         0.25
         """
-        n1, n0 = self._counts(successes, failures)
-        # Every order is as probable, so take the successes first, and then the failures.
-        return log_run(self.a, self.b, n1) + log_run(self.b, self.a + n1, n0)
+        return log_sequence(self.a, self.b, *self._counts(successes, failures))
 
     def predictive(self, trials: int = 1) -> Any:
         r"""Return the SciPy distribution of the successes in :math:`m` more ``trials``.

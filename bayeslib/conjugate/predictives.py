@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 from scipy.special import gammaln
 
-from bayeslib.stirling import log_negative_binomial, log_rising, log_run
+from bayeslib.stirling import log_negative_binomial, log_rising, log_sequence
 from bayeslib.validation import Numbers, as_size, checked, single
 
 MAX_TRIALS = 10_000_000  # a cumulative probability adds up one term for each trial
@@ -66,7 +66,7 @@ class BetaBinomial(type(stats.betabinom)):  # type: ignore[misc]
 
     def _logpmf(self, k: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
         log_orders = log_rising(n - k + 1, k) - gammaln(k + 1)
-        return log_orders + log_run(a, b, k) + log_run(b, a + k, n - k)
+        return log_orders + log_sequence(a, b, k, n - k)
 
     def _sf(self, k: Numbers, n: Numbers, a: Numbers, b: Numbers) -> Numbers:
         return self._cdf(n - np.floor(k) - 1, n, b, a)  # 1 - cdf would round a small tail to 0

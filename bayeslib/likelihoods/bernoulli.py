@@ -57,12 +57,14 @@ class Bernoulli(Smoothed):
 
     def summarise(self, X: Any, weights: np.ndarray) -> np.ndarray:
         present, nonzero = _indicators(X)
+        ones = weights @ present
         if not sparse.issparse(X):
-            return np.array([weights @ present, weights @ (1 - nonzero)])
+            return np.array([ones, weights @ (1 - nonzero)])
         # Subtracting keeps the table sparse, but rounds. The answer is 0 if no row lacks the
         # feature, and otherwise at least the weight of one row.
-        absent = np.maximum(weights.sum() - weights @ nonzero, weights.min())
-        return np.array([weights @ present, absent * (nonzero.sum(axis=0) < len(weights))])
+        others = ones if nonzero is present else weights @ nonzero
+        absent = np.maximum(weights.sum() - others, weights.min())
+        return np.array([ones, absent * (nonzero.sum(axis=0) < len(weights))])
 
     def estimate(self, statistics: list[np.ndarray]) -> None:
         counts: Any = np.array(statistics)  # classes x (present, absent) x features

@@ -1,8 +1,6 @@
 """A mixture of Gaussians for each class, fitted by expectation-maximisation (EM)."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -116,10 +114,12 @@ def _log_joint(X: np.ndarray, shares: np.ndarray, gaussians: Ellipsoids) -> np.n
 
 def _expect(rows: Rows, shares: np.ndarray, gaussians: Ellipsoids) -> tuple[list[Moments], float]:
     """The E step: share each row among the components. Also return the mean log-likelihood."""
-    parts, log_likelihood = [], 0.0
+    members: list[Rows] = [[] for _ in shares]
+    log_likelihood = 0.0
     for X, weights in rows:
         responsibilities, log_evidence = normalise(_log_joint(X, shares, gaussians))
         log_likelihood += weights @ log_evidence
-        parts.append([Moments.of(X, weights * r) for r in responsibilities.T])
-    clusters = [reduce(add, component) for component in zip(*parts, strict=True)]
+        for component, responsibility in zip(members, responsibilities.T, strict=True):
+            component.append((X, weights * responsibility))
+    clusters = [moments_of(component) for component in members]
     return clusters, float(log_likelihood / sum(m.count for m in clusters))

@@ -46,9 +46,9 @@ class Logs:
     """The logarithms of probabilities, classes by features, with 0 log 0 taken as 0."""
 
     def __init__(self, theta: np.ndarray) -> None:
-        self.zeros = np.where(theta == 0, 1.0, 0.0)
-        self.finite = np.log(theta + self.zeros)
-        self.has_zeros = self.zeros.any()
+        zero = theta == 0
+        self.finite = np.log(theta + zero)
+        self.zeros = zero.astype(float) if zero.any() else None
 
     def times(self, X: Any) -> np.ndarray:
         """Return the sum of x log θ over the features, classes by rows."""
@@ -60,6 +60,6 @@ class Logs:
 
     def _total(self, add_up: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         scores = add_up(self.finite)
-        if self.has_zeros:  # count the row's outcomes of probability 0; one is enough
+        if self.zeros is not None:  # count the row's outcomes of probability 0; one is enough
             scores[add_up(self.zeros) > 0] = -np.inf
         return scores
