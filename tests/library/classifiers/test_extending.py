@@ -18,9 +18,7 @@ def test_the_guides_new_likelihood_learns_in_batches():
     assert clf.sample(5, random_state=0)[0].shape == (5, 1)
 
 
-@pytest.mark.parametrize(
-    "kind", [getattr(bl, n) for n in bl.likelihoods.__all__ if n in bl.__all__]
-)
+@pytest.mark.parametrize("kind", [getattr(bl, n) for n in bl.__all__ if hasattr(bl.likelihoods, n)])
 def test_every_likelihood_works_through_the_four_methods(kind):
     base = bl.likelihoods.Likelihood
     for name in ("summarise", "estimate", "log_density", "sample"):
