@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeslib._support.clusters import Rows, first_clusters, grid_steps, moments_of
+from bayeslib._support.blocks import blocks
+from bayeslib._support.clusters import Rows, first_clusters, grid_steps, joined
 from bayeslib._support.types import Array
 from bayeslib._support.validation import MOST, single
 from bayeslib.bayes_rule import normalise
@@ -14,9 +15,11 @@ from bayeslib.likelihoods.ellipsoids import Ellipsoids
 from bayeslib.likelihoods.gaussian import normal_log_density
 from bayeslib.likelihoods.pooling import pooled_covariance
 
+Mixture = tuple[Array, Ellipsoids]  # the components' shares, and their Gaussians
+
 
 @dataclass(eq=False)
-class GaussianMixture(Continuous[Rows]):
+class GaussianMixture(Continuous[list[Rows]]):
     r"""Several Gaussians for each class, for classes that come in clusters.
 
     .. math:: p(x \mid c) = \sum_k \pi_{ck}\, \mathcal{N}(x \mid \mu_{ck}, \Sigma_{ck})
@@ -66,11 +69,12 @@ class GaussianMixture(Continuous[Rows]):
     tol: float = 1e-4
     strength: float = 5
 
-    def summarise(self, X: Array, weights: Array) -> Rows:
+    def summarise(self, X: Array, weights: Array) -> list[Rows]:
         return [(np.asfortranarray(X), weights)]  # nothing short of the rows is sufficient
 
-    def estimate(self, statistics: list[Rows]) -> None:
-        starts = [first_clusters(rows, int(self.components)) for rows in statistics]
+    def estimate(self, statistics: list[list[Rows]]) -> None:
+        classes = [joined(batches) for batches in statistics]
+        starts = [first_clusters(rows, int(self.components)) for rows in classes]
         clusters = [cluster for start in starts for cluster in start]
         _, variances = self.measure_features(clusters)
         used = self.used_
@@ -78,25 +82,27 @@ class GaussianMixture(Continuous[Rows]):
         clusters = [cluster.select(used) for cluster in clusters]
         T, _ = pooled_covariance(clusters, variances[:, used], self.spread_[used])
         self.pooled_[np.ix_(used, used)] = T
-        self._least = grid_steps(statistics) ** 2 / 12 * (self.strength > 0)
+        self._least = grid_steps(classes) ** 2 / 12 * (self.strength > 0)
 
-        fits = [self._em(rows, start) for rows, start in zip(statistics, starts, strict=True)]
+        fits = [self._em(*rows, start) for rows, start in zip(classes, starts, strict=True)]
         self._mixtures = [mixture for mixture, _ in fits]
         self.n_iter_ = [steps for _, steps in fits]
         self.weights_ = [shares for shares, _ in self._mixtures]
         self.means_ = [gaussians.centres for _, gaussians in self._mixtures]
         self.covariances_ = [gaussians.shapes for _, gaussians in self._mixtures]
 
-    def _em(self, rows: Rows, start: list[Moments]) -> tuple[tuple[Array, Ellipsoids], int]:
+    def _em(self, X: Array, weights: Array, start: list[Moments]) -> tuple[Mixture, int]:
         mixture = self._maximise(start)
         steps, previous, change = 0, -np.inf, np.inf
         while steps < self.max_iter and change >= self.tol:
-            clusters, fit = _expect(rows, *mixture)
-            mixture = self._maximise(clusters)
+            # The E step is Bayes' rule: it shares each row among the components.
+            responsibilities, log_evidence = normalise(_log_joint(X, *mixture))
+            mixture = self._maximise([Moments.of(X, weights * r) for r in responsibilities.T])
+            fit = np.average(log_evidence, weights=weights)
             steps, previous, change = steps + 1, fit, abs(fit - previous)
         return mixture, steps
 
-    def _maximise(self, clusters: list[Moments]) -> tuple[Array, Ellipsoids]:
+    def _maximise(self, clusters: list[Moments]) -> Mixture:
         """The M step: give each component the share, mean and covariance of its rows."""
         negligible = 1e-15 * sum(m.count for m in clusters)
         clusters = [m for m in clusters if m.count > negligible]
@@ -127,17 +133,5 @@ class GaussianMixture(Continuous[Rows]):
 
 def _log_joint(X: Array, shares: Array, gaussians: Ellipsoids) -> Array:
     """Return log(weight × Normal density), rows by components."""
-    return np.log(shares) + normal_log_density(*gaussians.measure(X)).T
-
-
-def _expect(rows: Rows, shares: Array, gaussians: Ellipsoids) -> tuple[list[Moments], float]:
-    """The E step: share each row among the components. Also return the mean log-likelihood."""
-    members: list[Rows] = [[] for _ in shares]
-    log_likelihood = 0.0
-    for X, weights in rows:
-        responsibilities, log_evidence = normalise(_log_joint(X, shares, gaussians))
-        log_likelihood += float(weights @ log_evidence)
-        for component, responsibility in zip(members, responsibilities.T, strict=True):
-            component.append((X, weights * responsibility))
-    clusters = [moments_of(component) for component in members]
-    return clusters, float(log_likelihood / sum(m.count for m in clusters))
+    log_densities = [normal_log_density(*gaussians.measure(X[rows])) for rows in blocks(X)]
+    return np.log(shares) + np.hstack(log_densities).T
