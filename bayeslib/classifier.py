@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.by_class import ByClass, as_class_prior, as_loss, require_probabilities
 from bayeslib._support.estimator import Classifier, normalise_rows
 from bayeslib._support.features import as_table
 from bayeslib._support.labels import as_weights, require_classes, rows_by_class, sort_labels
-from bayeslib._support.types import Array, Cells, Seed, TableLike
+from bayeslib._support.types import Array, ArrayLike, Cells, Seed, TableLike
 from bayeslib._support.validation import MOST, single
 from bayeslib.bayes_rule import normalise
 from bayeslib.likelihoods import Likelihood, PooledT
@@ -128,7 +127,8 @@ class BayesClassifier(Classifier):
         """Learn from more rows, with the same result as one fit to all rows so far.
 
         New classes may appear at any time, so scikit-learn's ``classes`` is not needed; if given,
-        it is only checked. A batch that raises an error leaves the classifier as it was.
+        it is only checked, and should be sorted. Give weights by name. A batch that raises an
+        error leaves the classifier as it was.
         """
         if classes is not None:
             require_classes(classes, y)

@@ -80,13 +80,11 @@ class HypothesisSpace:
             raise ValueError(f"sampling must be 'strong' or 'weak'; got {sampling!r}.")
         columns = Domain(domain)
         contains = columns.table(hypotheses)
-        sizes = contains.sum(axis=1)
+        names, sizes = tuple(hypotheses), contains.sum(axis=1)
         contains.flags.writeable = sizes.flags.writeable = False
         with np.errstate(divide="ignore"):  # a weight of 0 rules a hypothesis out
-            log_prior, _ = normalise(np.log(as_weights(prior, tuple(hypotheses))), log=True)
-        vars(self).update(
-            names=tuple(hypotheses), domain=tuple(columns.positions), _columns=columns
-        )
+            log_prior, _ = normalise(np.log(as_weights(prior, names)), log=True)
+        vars(self).update(names=names, domain=tuple(columns.positions), _columns=columns)
         vars(self).update(contains=contains, sizes=sizes, sampling=sampling, _log_p=log_prior)
 
     @property

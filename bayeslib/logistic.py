@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
 from bayeslib._support.design import Training, round_basis
 from bayeslib._support.estimator import Classifier
 from bayeslib._support.features import as_numbers
-from bayeslib._support.types import Array, Matrix, Numbers, TableLike
+from bayeslib._support.types import Array, ArrayLike, Matrix, Numbers, TableLike
 from bayeslib._support.validation import single
 from bayeslib.bayes_rule import normalise
 

@@ -43,6 +43,7 @@ def rules(largest: int = 100) -> dict[str, list[int]]:
     [1, 3, 9, 27, 81]
     """
     numbers = range(1, int(single("largest", largest, "a positive whole number")) + 1)
+    exponents = range(len(numbers).bit_length())
     candidates = {
         "even": numbers[1::2],
         "odd": numbers[::2],
@@ -50,9 +51,7 @@ def rules(largest: int = 100) -> dict[str, list[int]]:
         "cubes": [n**3 for n in numbers],
         "primes": [n for n in numbers[1:] if all(n % k for k in range(2, math.isqrt(n) + 1))],
         **{f"multiples of {k}": numbers[k - 1 :: k] for k in range(3, 13)},
-        **{
-            f"powers of {k}": [k**e for e in range(len(numbers).bit_length())] for k in range(2, 11)
-        },
+        **{f"powers of {k}": [k**e for e in exponents] for k in range(2, 11)},
         **{f"ends in {k}": numbers[k - 1 :: 10] for k in range(1, 10)},
     }
     members = {name: [n for n in h if n <= largest] for name, h in candidates.items()}

@@ -5,10 +5,9 @@ result of ``predict_proba``, and ``classes`` (the classifier's ``classes_``) nam
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.forecasts import as_decisions, as_edges, as_events, as_forecasts
-from bayeslib._support.types import Array, Positions
+from bayeslib._support.types import Array, ArrayLike, Positions
 from bayeslib._support.validation import as_floats
 
 
@@ -109,8 +108,6 @@ def reliability_bins(
     [0.2 0.8] [0.         0.66666667] [2 3]
     """
     happened, p = as_events(happened, probability)
-    edges = as_edges(bins)
-    _, index, cases = np.unique(
-        edges[1:-1].searchsorted(p), return_inverse=True, return_counts=True
-    )
+    bin_of_case = as_edges(bins)[1:-1].searchsorted(p)
+    _, index, cases = np.unique(bin_of_case, return_inverse=True, return_counts=True)
     return np.bincount(index, p) / cases, np.bincount(index, happened) / cases, cases

@@ -1,11 +1,10 @@
 """Priors over time: the probability of each hidden state at each step of a sequence."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support import forward
 from bayeslib._support.sequences import read_chain, refuse_impossible
-from bayeslib._support.types import Array
+from bayeslib._support.types import Array, ArrayLike
 from bayeslib.bayes_rule import normalise
 
 

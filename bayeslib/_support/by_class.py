@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.features import is_frame
-from bayeslib._support.types import Array
-from bayeslib._support.validation import as_floats, checked, require_total_of_one
+from bayeslib._support.types import Array, ArrayLike
+from bayeslib._support.validation import as_floats, as_probabilities
 
 ByClass = ArrayLike | Mapping  # in the order of the classes, or keyed by label
 
@@ -16,10 +15,8 @@ ByClass = ArrayLike | Mapping  # in the order of the classes, or keyed by label
 def require_probabilities(class_prior: Any) -> None:
     """Refuse a class prior that is not a list of probabilities, before any class is known."""
     given = list(dict(class_prior).values()) if hasattr(class_prior, "keys") else class_prior
-    prior = checked("class_prior", given, "0 or more")
-    if np.ndim(prior) != 1:
-        raise ValueError(f"class_prior must give one probability for each class; got {given}.")
-    require_total_of_one("class_prior", prior)
+    prior = as_floats("class_prior", given)
+    as_probabilities("class_prior", prior, (prior.size,), "one probability for each class")
 
 
 def as_class_prior(class_prior: ByClass, classes: np.ndarray) -> Array:

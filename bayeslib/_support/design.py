@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg.lapack import dtrtri
 
@@ -12,7 +11,7 @@ from bayeslib._support.blocks import blocks
 from bayeslib._support.centring import require_measurable
 from bayeslib._support.features import as_numbers, as_table
 from bayeslib._support.labels import as_weights, rows_by_class
-from bayeslib._support.types import Array, Cells, Matrix, TableLike
+from bayeslib._support.types import Array, ArrayLike, Cells, Matrix, TableLike
 from bayeslib.conjugate.moments import Moments
 
 

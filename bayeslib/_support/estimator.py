@@ -2,15 +2,15 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, fields
+from functools import partialmethod
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.blocks import blocks
 from bayeslib._support.features import as_table, is_frame, name_rows
 from bayeslib._support.labels import as_weights, rows_by_class
-from bayeslib._support.types import Array, Cells, TableLike
+from bayeslib._support.types import Array, ArrayLike, Cells, TableLike
 from bayeslib.bayes_rule import normalise
 
 
@@ -103,22 +103,15 @@ class Classifier(Settings):
             )
         return X
 
-    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether scikit-learn's metadata routing should pass weights to ``fit``."""
-        return self._request("fit", sample_weight)
-
-    def set_partial_fit_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether scikit-learn's metadata routing should pass weights to ``partial_fit``."""
-        return self._request("partial_fit", sample_weight)
-
-    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether scikit-learn's metadata routing should pass weights to ``score``."""
-        return self._request("score", sample_weight)
-
-    def _request(self, method: str, alias: bool | str | None) -> Self:
-        self._metadata_request = self.get_metadata_routing()  # the name that clone copies
-        getattr(self._metadata_request, method).add_request(param="sample_weight", alias=alias)
+    def _request(self, method: str, *, sample_weight: bool | str | None) -> Self:
+        """Say whether scikit-learn's metadata routing should pass weights to this method."""
+        self._metadata_request = request = self.get_metadata_routing()  # the name that clone copies
+        getattr(request, method).add_request(param="sample_weight", alias=sample_weight)
         return self
+
+    set_fit_request = partialmethod(_request, "fit")
+    set_partial_fit_request = partialmethod(_request, "partial_fit")
+    set_score_request = partialmethod(_request, "score")
 
     def get_metadata_routing(self) -> Any:
         """Tell scikit-learn which methods take weights, and whether they have asked for them."""

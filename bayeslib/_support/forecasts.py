@@ -1,29 +1,26 @@
 """Reading what a score is given: true labels, with decisions or probabilities."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.labels import rows_by_class, sort_labels
-from bayeslib._support.types import Array, Label, Mask, Positions
-from bayeslib._support.validation import (
-    as_array,
-    checked,
-    observations,
-    require_total_of_one,
-    shaped,
-)
+from bayeslib._support.types import Array, ArrayLike, Label, Mask, Positions
+from bayeslib._support.validation import as_array, as_probabilities, checked, observations
 
-PROBABILITY = "between 0 and 1, give or take rounding"
+
+def as_forecasts(y: ArrayLike, probabilities: ArrayLike, classes: ArrayLike) -> tuple[Mask, Array]:
+    """Return two tables of cases by classes: whether it is the true class, and its probability."""
+    truth = _positions(_rows(y), classes)[:, None] == np.arange(np.size(classes))
+    why = "as from predict_proba(X)"
+    return truth, as_probabilities("probabilities", probabilities, truth.shape, why, slack=1e-5)
 
 
 def as_decisions(
     y: ArrayLike, decided: ArrayLike, classes: ArrayLike | None
 ) -> tuple[Positions, Positions, int]:
     """Return the truths and decisions as positions among the classes, and the number of those."""
-    y, decided = as_array("y", y), as_array("decided", decided)
-    truth = _rows(y)
-    if decided.shape not in [(len(y),), (len(y), 1)]:
-        raise ValueError(f"decided needs one label for each of y's {len(y)}, as from predict(X).")
+    truth, cases = _rows(y), np.size(y)
+    if as_array("decided", decided).shape not in [(cases,), (cases, 1)]:
+        raise ValueError(f"decided needs one label for each of y's {cases}, as from predict(X).")
     decisions = _rows(decided)
     classes = sort_labels(truth | decisions) if classes is None else classes
     return _positions(truth, classes), _positions(decisions, classes), np.size(classes)
@@ -32,7 +29,7 @@ def as_decisions(
 def as_events(happened: ArrayLike, probability: ArrayLike) -> tuple[Mask, Array]:
     """Return whether each event happened, and its probability."""
     happened = as_array("happened", happened)
-    p = checked("probability", probability, PROBABILITY)
+    p = checked("probability", probability, "between 0 and 1, give or take rounding")
     if p.ndim != 1 or happened.shape != p.shape or not set(happened.tolist()) <= {0, 1}:
         raise ValueError(
             "Give one True or False and one probability for each case, such as y == classes[1] "
@@ -67,13 +64,3 @@ def _positions(groups: dict[Label, Positions], classes: ArrayLike) -> np.ndarray
             raise ValueError(f"classes must name the label {label!r} once, but is {names}.")
         positions[rows] = names.index(label)
     return positions
-
-
-def as_forecasts(
-    y: ArrayLike, probabilities: ArrayLike, classes: ArrayLike
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return two tables of cases by classes: whether it is the true class, and its probability."""
-    truth = _positions(_rows(y), classes)[:, None] == np.arange(np.size(classes))
-    p = shaped("probabilities", probabilities, PROBABILITY, truth.shape, "as from predict_proba(X)")
-    require_total_of_one("probabilities", p, tolerance=1e-5)
-    return truth, p

@@ -1,13 +1,11 @@
-"""Reading and checking what goes with the rows and the classes: labels, weights and priors."""
+"""Reading and checking what goes with the rows: labels and weights."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayeslib._support.features import name_rows
-from bayeslib._support.types import Array, Label, Positions
+from bayeslib._support.types import Array, ArrayLike, Label, Positions
 from bayeslib._support.validation import MOST, SMALLEST, as_array, is_missing, shaped, single
 
 
@@ -72,7 +70,7 @@ def rows_by_class(y: ArrayLike, weights: Array) -> dict[Label, Positions]:
     return {label: groups[label] for label in sort_labels(groups) if groups[label].size}
 
 
-def _check_label(label: Any) -> None:
+def _check_label(label: Label) -> None:
     if isinstance(label, tuple):
         raise ValueError(f"y has {label}. Labels are whole numbers or strings; join the parts.")
     if isinstance(label, float) and not label.is_integer():
@@ -84,12 +82,15 @@ def _check_label(label: Any) -> None:
 
 def require_classes(classes: ArrayLike, y: ArrayLike) -> None:
     """Refuse a list of classes that is something else: most likely weights, given by position."""
-    listed = as_array("classes", classes).ravel().tolist()
-    unlisted = set(as_array("y", y).ravel().tolist()) - set(listed)
-    fractions = any(isinstance(label, float) and not label.is_integer() for label in listed)
-    if unlisted or fractions or len(set(listed)) < len(listed):
+    listed, labels = as_array("classes", classes).ravel(), as_array("y", y).ravel()
+    names = listed.tolist()
+    valid = len(set(names)) == len(names) and set(names) >= set(labels.tolist())
+    if len(listed) == len(labels) and listed.dtype.kind in "biuf":  # as weights would be
+        floats_for_integers = listed.dtype.kind == "f" and labels.dtype.kind in "biu"
+        valid = valid and names == sorted(names) and not floats_for_integers
+    if not valid or any(isinstance(name, float) and not name.is_integer() for name in names):
         raise ValueError(
-            "classes must list each label once, those in y among them. To give weights, "
+            "classes must list each label once, in order and as y has them. To give weights, "
             "write partial_fit(X, y, sample_weight=...)."
         )
 

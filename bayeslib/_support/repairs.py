@@ -1,11 +1,9 @@
 """The two places, within the library's limit, where SciPy's distributions go wrong."""
 
-from collections.abc import Callable
-
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 
-from bayeslib._support.types import Array, Numbers
+from bayeslib._support.types import Numbers
 
 
 def beta_quantile(a: Numbers, b: Numbers, tail: Numbers, upper: bool) -> Numbers:
@@ -16,20 +14,13 @@ def beta_quantile(a: Numbers, b: Numbers, tail: Numbers, upper: bool) -> Numbers
     beside = area(a, b, np.array([x * (1 - 1e-15), np.minimum(x * (1 + 1e-15) + 1e-307, 1)]))
     slack = 1e-10 * np.minimum(tail, 1 - tail)
     wrong = ~((beside.min(axis=0) - slack <= tail) & (tail <= beside.max(axis=0) + slack))
+
+    def solve(a: float, b: float, tail: float) -> float:
+        return optimize.brentq(lambda x: area(a, b, x) - tail, 0, 1, xtol=1e-323, maxiter=5000)
+
     if wrong.any():
-        a, b, tail = (np.broadcast_to(value, x.shape)[wrong] for value in (a, b, tail))
-        x[wrong] = _first_float(lambda x: (area(a, b, x) > tail) != upper)
+        x[wrong] = np.vectorize(solve)(*(np.broadcast_to(v, x.shape)[wrong] for v in (a, b, tail)))
     return x[()]
-
-
-def _first_float(passes: Callable[[Array], Numbers]) -> Array:
-    """Bisect for the least float from 0 to 1 that passes. Read as integers, floats keep order."""
-    low, high = np.array([0.0, 1.0]).view(np.int64)
-    for _ in range(int(high).bit_length()):
-        middle = (low + high) // 2
-        beyond = passes(middle.view(float))
-        low, high = np.where(beyond, low, middle), np.where(beyond, middle, high)
-    return high.view(float)
 
 
 def gamma(method: str, *args: Numbers, shape: float, rate: float, **options: object) -> Numbers:

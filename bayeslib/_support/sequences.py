@@ -1,10 +1,9 @@
 """Checks on a sequence of readings, and on the chain of states behind it."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayeslib._support.types import Array
-from bayeslib._support.validation import as_floats, require_total_of_one, shaped
+from bayeslib._support.types import Array, ArrayLike
+from bayeslib._support.validation import as_floats, as_probabilities
 from bayeslib.bayes_rule import LOWEST
 
 
@@ -24,10 +23,7 @@ def read_chain(
     """Check the arguments; return the log likelihoods as states by steps, A and log initial."""
     table = as_floats("log_likelihood", log_likelihood)
     if table.ndim != 2 or not table.size:
-        raise ValueError(
-            "log_likelihood needs a row for each step and a column for each state; got shape "
-            f"{table.shape}."
-        )
+        raise ValueError(f"log_likelihood must be steps by states; got shape {table.shape}.")
     if not (allowed := table < np.inf).all():
         raise ValueError(
             f"log_likelihood must be finite or -inf; got {table[~allowed][0]} in row "
@@ -35,10 +31,6 @@ def read_chain(
         )
     log_lik = table.T.copy()
     log_lik -= log_lik.max(axis=0, initial=LOWEST)  # so that a large offset costs no precision
-    states, rule = len(log_lik), "0 or more"
-    meaning = f"since log_likelihood has {states} columns, one for each state"
-    A = shaped("transition", transition, rule, (states, states), meaning)
-    initial = shaped("initial", initial, rule, (states,), meaning)
-    require_total_of_one("transition (from one state, to all)", A)
-    require_total_of_one("initial", initial)
-    return log_lik, A, np.log(initial)
+    K, why = len(log_lik), "since log_likelihood has a column for each state"
+    A = as_probabilities("transition (from one state, to all)", transition, (K, K), why)
+    return log_lik, A, np.log(as_probabilities("initial", initial, (K,), why))

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bayeslib._support.types import Array, Mask, Numbers, Size
+from bayeslib._support.types import Array, ArrayLike, Mask, Numbers, Size
 
 # The one limit. Within it, squares cannot overflow and SciPy's gammaln is good to about 1e-5.
 MOST = 2e9  # for counts, pseudo-counts and total weight
@@ -14,7 +13,6 @@ LARGEST = np.float64(1e50)  # for any other magnitude
 SMALLEST = 1e-50
 
 RULES: dict[str, Callable[[Array], Mask]] = {
-    "a number": lambda x: ~np.isnan(x),  # a point at which to ask a density, which has no limit
     "finite": np.isfinite,
     "positive": lambda x: x > 0,
     "0 or more": lambda x: x >= 0,
@@ -69,37 +67,41 @@ def checked(name: str, values: ArrayLike, rule: str, most: float = LARGEST) -> A
     """Return a read-only copy of ``values`` as floats, or name the entry that breaks ``rule``."""
     array = as_floats(name, values)
     array.flags.writeable = False
-    most = np.inf if rule == "a number" else min(most, MOST) if "whole" in rule else most
+    most = min(most, MOST) if "whole" in rule else most
     least = SMALLEST if rule == "positive" else -most
     allowed = RULES[rule](array) & (least <= array) & (array <= most)
     if allowed.all():
         return array
     wrong = array[~allowed][0]
-    if not np.isfinite(wrong):
-        need = "finite"
-    elif not RULES[rule](wrong):
-        need = rule
-    else:
+    need = rule if np.isfinite(wrong) else "finite"
+    if np.isfinite(wrong) and RULES[rule](wrong):  # only the limit is broken
         limit = f"at most {most:.0e}" if wrong > most else f"at least {least:.0e}"
         need = limit.replace("+0", "").replace("+", "")
     position = f" at position {np.argwhere(~allowed)[0].tolist()}" if array.ndim else ""
     raise ValueError(f"{name} must be {need}; got {wrong:.15g}{position}.")
 
 
+def with_shape(name: str, array: Array, shape: tuple[int, ...], meaning: str) -> Array:
+    """Return ``array`` if it has ``shape``, which ``meaning`` puts into words."""
+    if array.shape != shape:
+        raise ValueError(f"{name} must be {meaning}; got shape {array.shape}.")
+    return array
+
+
+def shaped(name: str, values: ArrayLike, rule: str, shape: tuple[int, ...], why: str) -> Array:
+    """Return an array that obeys ``rule`` and has ``shape``, for the reason ``why``."""
+    return with_shape(name, checked(name, values, rule), shape, f"of shape {shape}, {why}")
+
+
 def single(name: str, value: ArrayLike, rule: str, most: float = LARGEST) -> float:
     """Return one number that obeys ``rule``."""
-    number = checked(name, value, rule, most)
-    if number.ndim:
-        raise ValueError(f"{name} must be a single number; got shape {number.shape}.")
-    return float(number)
+    return float(with_shape(name, checked(name, value, rule, most), (), "a single number"))
 
 
 def observations(name: str, values: ArrayLike, rule: str, most: float = LARGEST) -> Array:
     """Return one observation, or a list of them, as a one-dimensional array."""
     array = np.atleast_1d(checked(name, values, rule, most))
-    if array.ndim > 1:
-        raise ValueError(f"{name} must be one list of numbers; got shape {array.shape}.")
-    return array
+    return with_shape(name, array, array.shape[:1], "one list of numbers")
 
 
 def require_one_shape(**arrays: Numbers) -> None:
@@ -111,26 +113,19 @@ def require_one_shape(**arrays: Numbers) -> None:
         raise ValueError(f"Give single numbers or arrays of one shape; got {shapes}.") from None
 
 
-def shaped(name: str, values: ArrayLike, rule: str, shape: tuple[int, ...], meaning: str) -> Array:
-    """Return an array that has ``shape``, which ``meaning`` puts into words."""
-    array = checked(name, values, rule)
-    if array.shape != shape:
-        raise ValueError(f"{name} needs shape {shape}, {meaning}; got shape {array.shape}.")
-    return array
-
-
-def require_total_of_one(name: str, probabilities: Array, tolerance: float = 1e-6) -> None:
-    """Refuse a list of probabilities, or a row of a table, whose total is not near enough to 1."""
-    totals = np.atleast_1d(probabilities.sum(axis=-1))
-    if (wrong := abs(totals - 1) > tolerance).any():
-        row = wrong.argmax()
-        what = name if probabilities.ndim == 1 else f"Row {row} of {name}"
-        raise ValueError(f"{what} must sum to 1; got {totals[row]:.9g}. Divide by the total.")
+def as_probabilities(name: str, values: Any, shape: tuple, why: str, slack: float = 1e-6) -> Array:
+    """Return a list of probabilities, or a table with one such list in each row."""
+    p = shaped(name, values, "0 or more", shape, why)
+    totals = np.atleast_1d(p.sum(axis=-1))
+    if (wrong := abs(totals - 1) > slack).any():
+        what = name if p.ndim == 1 else f"Row {wrong.argmax()} of {name}"
+        raise ValueError(f"{what} must sum to 1; got {totals[wrong][0]:.9g}. Divide by the total.")
+    return p
 
 
 def as_points(x: ArrayLike) -> Array:
     """Return points at which to ask a distribution. Infinite ones would give SciPy inf - inf."""
-    return np.clip(checked("x", x, "a number"), -(LARGEST**2), LARGEST**2)
+    return checked("x", np.clip(as_floats("x", x), -1e100, 1e100), "finite", 1e100)
 
 
 def number_of_trials(trials: int) -> int:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import betaln
 
 from bayeslib._support.repairs import beta_quantile
-from bayeslib._support.types import Array, Distribution, Numbers
+from bayeslib._support.types import Array, ArrayLike, Distribution, Numbers
 from bayeslib._support.validation import MOST, checked, number_of_trials, require_one_shape
 from bayeslib.conjugate.summaries import Summaries
 

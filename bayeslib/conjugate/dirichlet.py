@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from bayeslib._support.types import Array, Numbers, Seed, Size
+from bayeslib._support.types import Array, ArrayLike, Numbers, Seed, Size
 from bayeslib._support.validation import MOST, as_size, checked, number_of_trials, observations
 from bayeslib.conjugate.belief import Belief
 from bayeslib.conjugate.beta import Beta

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import gammaln
 
 from bayeslib._support import repairs
-from bayeslib._support.types import Distribution, Numbers
+from bayeslib._support.types import ArrayLike, Distribution, Numbers
 from bayeslib._support.validation import MOST, observations, single
 from bayeslib.conjugate.summaries import Summaries
 

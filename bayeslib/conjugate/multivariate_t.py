@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import gammaln
 
 from bayeslib._support.matrices import whitener
-from bayeslib._support.types import Array, Numbers, Seed
+from bayeslib._support.types import Array, ArrayLike, Numbers, Seed
 from bayeslib._support.validation import as_size, checked
 
 

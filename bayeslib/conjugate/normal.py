@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 
-from bayeslib._support.types import Distribution, Numbers
+from bayeslib._support.types import ArrayLike, Distribution, Numbers
 from bayeslib._support.validation import observations
 from bayeslib.conjugate.summaries import Summaries
 

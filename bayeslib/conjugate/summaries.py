@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from bayeslib._support.types import Numbers, Seed, Size
+from bayeslib._support.types import ArrayLike, Numbers, Seed, Size
 from bayeslib._support.validation import as_points, as_size, checked, single
 from bayeslib.conjugate.belief import Belief
 

@@ -1,16 +1,14 @@
 """The conjugate prior for a multivariate Normal with unknown mean and covariance."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import gammaln
 
 from bayeslib._support.features import as_numbers, as_table
 from bayeslib._support.matrices import is_covariance, whitener
-from bayeslib._support.types import Array, Seed, Size
+from bayeslib._support.types import Array, ArrayLike, Seed, Size
 from bayeslib._support.validation import MOST, as_array, as_size, observations, shaped
 from bayeslib.conjugate.belief import Belief
 from bayeslib.conjugate.moments import Moments
@@ -57,7 +55,7 @@ class NormalInverseWishart(Belief):
         self._check("finite", "loc", read=observations)
         self._check("0 or more", "kappa", "dof", most=MOST)
         d = len(self.loc)
-        self._check("finite", "scatter", read=partial(shaped, shape=(d, d), meaning="to suit loc"))
+        self._check("finite", "scatter", read=shaped, shape=(d, d), why="to suit loc")
         if self.dof <= d - 1:
             raise ValueError(f"dof must be above d - 1 = {d - 1}; got {self.dof:g}.")
         if not is_covariance(self.scatter):

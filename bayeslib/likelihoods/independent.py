@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import dataclass, field
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -12,18 +11,8 @@ from bayeslib._support.types import Array, Cells
 from bayeslib.likelihoods.base import Likelihood
 
 
-@dataclass(frozen=True)
-class Summaries:
-    """A summary for each part."""
-
-    each: list
-
-    def __add__(self, other: "Summaries") -> "Summaries":
-        return Summaries(list(map(add, self.each, other.each)))
-
-
 @dataclass(eq=False)
-class Independent(Likelihood[Summaries]):
+class Independent(Likelihood[np.ndarray]):
     r"""Groups of columns that are independent within a class, so that log-likelihoods add.
 
     .. math:: \log p(x \mid c) = \sum_g \log p_g(x_g \mid c)
@@ -59,13 +48,14 @@ class Independent(Likelihood[Summaries]):
             self.parts_ = [(at, copy(part)) for at, part in parts]
         return Parts([read_part(X, at, part, fitting) for at, part in self.parts_], X.shape)
 
-    def summarise(self, X: Parts, weights: Array) -> Summaries:  # type: ignore[override]
+    def summarise(self, X: Parts, weights: Array) -> np.ndarray:  # type: ignore[override]
         pairs = zip(self.parts_, X.tables, strict=True)
-        return Summaries([part.summarise(table, weights) for (_, part), table in pairs])
+        # In an array of objects, + adds each part's summary to its own.
+        return np.fromiter((part.summarise(table, weights) for (_, part), table in pairs), object)
 
-    def estimate(self, statistics: list[Summaries]) -> None:
+    def estimate(self, statistics: list[np.ndarray]) -> None:
         for g, (_, part) in enumerate(self.parts_):
-            part.statistics_ = self.by_label(summaries.each[g] for summaries in statistics)
+            part.statistics_ = self.by_label(summaries[g] for summaries in statistics)
             part.estimate(list(part.statistics_.values()))
 
     def log_density(self, X: Parts) -> Array:  # type: ignore[override]

@@ -8,12 +8,11 @@ from collections.abc import Iterable, Mapping
 
 from numpy.typing import ArrayLike
 
-from bayeslib.max_entropy.constraints import Constraints, Function, NoMaxentError
-from bayeslib.max_entropy.density import MaxentDensity
-from bayeslib.max_entropy.finite import MaxentMasses, solve_finite
+from bayeslib.max_entropy.constraints import Constraints, Function
+from bayeslib.max_entropy.constraints import NoMaxentError as NoMaxentError
+from bayeslib.max_entropy.distributions import MaxentDensity, MaxentMasses
+from bayeslib.max_entropy.finite import solve_finite
 from bayeslib.max_entropy.search import solve_density
-
-__all__ = ["MaxentDensity", "MaxentMasses", "NoMaxentError", "maxent"]
 
 
 def maxent(
@@ -71,12 +70,7 @@ def maxent(
     >>> print(f"{wait.pdf(0):.4f} {wait.var():.4f}")
     0.5000 4.0000
     """
-    if quantiles is None:
-        quantiles = {}
-    if not hasattr(quantiles, "keys"):
-        raise ValueError(f"quantiles must be a dict, such as {{0.5: median}}; got {quantiles!r}.")
-    pairs: list = list(expectations) if isinstance(expectations, Iterable) else [expectations]
-    constraints = Constraints(mean, var, dict(quantiles), pairs)
+    constraints = Constraints(mean, var, {} if quantiles is None else quantiles, expectations)
     if values is not None and bounds is None:
         return solve_finite(values, constraints)
     if bounds is not None and values is None:

@@ -1,12 +1,12 @@
 """The stated facts, each written as a function whose average must be zero."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeslib._support.validation import as_floats
+from bayeslib._support.validation import observations, single
 
 Function = Callable[[np.ndarray], ArrayLike]
 
@@ -19,6 +19,9 @@ REASONS = {
     "no_maximiser": "There is no maximiser on {where} with {facts}. Such distributions exist, but "
     "sending ever less probability ever further out always raises the entropy a little. Drop "
     "the highest moment, or give finite bounds if you know them.",
+    "unresolved": "Floating point cannot resolve the answer on {where} with {facts}. A function "
+    "may be too rough, a peak or tail too extreme, or the density forced to 0 somewhere. Try "
+    "quantiles in place of step functions, tighter bounds, or fewer constraints.",
 }
 
 
@@ -45,40 +48,29 @@ class NoMaxentError(ValueError):
     reason: str
 
 
-@dataclass(frozen=True)
 class Constraints:
-    r"""The arguments of ``maxent`` that say :math:`\mathbb{E}[f_j(x)] = F_j`."""
+    r"""The arguments of ``maxent`` that say :math:`\mathbb{E}[f_j(x)] = F_j`.
 
-    mean: float | None
-    var: float | None
-    quantiles: dict[float, float]
-    expectations: list[tuple[Function, float]]
+    ``targets`` holds the :math:`F_j`, and ``facts`` puts them into words.
+    """
 
-    def __post_init__(self) -> None:
-        if self.var is not None and self.mean is None:
-            raise ValueError(f"var={self.var} needs a mean to be measured from: give mean too.")
-        for pair in self.expectations:
-            if not (isinstance(pair, tuple | list) and len(pair) == 2 and callable(pair[0])):
-                raise ValueError("expectations must be a list of pairs, such as [(np.log, 0.9)].")
-        stated = as_floats("The constraints", [*self._stated(), *self.quantiles.values()])
-        if stated.ndim != 1 or not np.isfinite(stated).all():
-            raise ValueError(f"Every constraint must be a finite number, but got {self}.")
-        if not all(0 < p < 1 for p in self.quantiles):
-            raise ValueError(f"quantiles={self.quantiles} must be {{p: value}} with 0 < p < 1.")
+    def __init__(self, mean: Any, var: Any, quantiles: Any, expectations: Any) -> None:
+        if var is not None and mean is None:
+            raise ValueError(f"var={var} needs a mean to be measured from: give mean too.")
+        if not hasattr(quantiles, "keys"):
+            raise ValueError(f"quantiles must be a dict, as in {{0.5: median}}; got {quantiles!r}.")
+        pairs = list(expectations) if np.iterable(expectations) else [expectations]
+        if not all(isinstance(p, tuple | list) and len(p) == 2 and callable(p[0]) for p in pairs):
+            raise ValueError("expectations must be a list of pairs, such as [(np.log, 0.9)].")
+        self.mean, self.var, self.quantiles, self.expectations = mean, var, dict(quantiles), pairs
+        observations("Each p in quantiles={p: x}", [*self.quantiles], "strictly between 0 and 1")
+        observations("Each x in quantiles={p: x}", [*self.quantiles.values()], "finite")
 
-    def __str__(self) -> str:
-        facts = [f"{k}={v}" for k, v in [("mean", self.mean), ("var", self.var)] if v is not None]
-        facts += [f"P(x <= {q})={p}" for p, q in self.quantiles.items()]
-        facts += [f"E[f{k}(x)]={target}" for k, (_, target) in enumerate(self.expectations)]
-        return ", ".join(facts) or "no constraints"
-
-    def targets(self) -> np.ndarray:
-        """The required averages :math:`F_j`."""
-        return np.array(self._stated(), dtype=float)
-
-    def _stated(self) -> list[float]:
-        moments = [moment for moment in (self.mean, self.var) if moment is not None]
-        return [*moments, *self.quantiles, *(F for _, F in self.expectations)]
+        stated = [(name, F) for name, F in [("mean", mean), ("var", var)] if F is not None]
+        stated += [(f"P(x <= {q})", p) for p, q in quantiles.items()]
+        stated += [(f"E[f{j}(x)]", F) for j, (_, F) in enumerate(pairs)]
+        self.targets = np.array([single(name, F, "finite") for name, F in stated])
+        self.facts = ", ".join(f"{name}={F}" for name, F in stated) or "no constraints"
 
     def gaps(self, offset: np.ndarray, origin: float = 0) -> np.ndarray:
         """:math:`f_j(x) - F_j` at ``x = origin + offset``, with a last axis for :math:`j`."""
@@ -88,29 +80,24 @@ class Constraints:
         if self.var is not None:
             gaps.append(gaps[0] ** 2 - float(self.var))
         gaps += [(x <= q - origin) - float(p) for p, q in self.quantiles.items()]
-        for function, target in self.expectations:
-            gaps.append(np.asarray(function(origin + x), dtype=float) - float(target))
-            if gaps[-1].shape != x.shape:
-                raise ValueError("Each function in expectations must return one number for each x.")
+        gaps += [np.asarray(f(origin + x), dtype=float) - float(F) for f, F in self.expectations]
+        if any(gap.shape != x.shape for gap in gaps):
+            raise ValueError("Each function in expectations must return one number for each x.")
         return np.transpose(gaps).reshape(*offset.shape, len(gaps))
 
     def require_finite(self, x: np.ndarray, gaps: np.ndarray) -> None:
         """Refuse a function that is undefined, or too large to square, somewhere in ``x``."""
-        bad = x[~(abs(gaps) < 1e150).all(axis=-1)]
-        if bad.size:
+        if (bad := x[~(abs(gaps) < 1e150).all(axis=-1)]).size:
             raise ValueError(
-                f"One of the functions in {self} is undefined or too large at x={bad[0]:g}. "
+                f"One of the functions in {self.facts} is undefined or too large at x={bad[0]:g}. "
                 "Leave that point out of the values or bounds."
             )
 
     def failure(self, reason: str, where: str) -> ValueError:
         """The error to raise when there is no answer on ``where``."""
-        if reason == "unresolved":
-            return ValueError(
-                f"Floating point cannot resolve the answer on {where} with {self}. A function may "
-                "be too rough, a peak or tail too extreme, or the density forced to 0 somewhere. "
-                "Try quantiles in place of step functions, tighter bounds, or fewer constraints."
-            )
-        error = NoMaxentError(REASONS[reason].format(where=where, facts=self))
+        message = REASONS[reason].format(where=where, facts=self.facts)
+        if reason == "unresolved":  # there may be an answer all the same
+            return ValueError(message)
+        error = NoMaxentError(message)
         error.reason = reason
         return error

@@ -12,22 +12,20 @@ class Dual(NamedTuple):
     """Where Newton's method stopped."""
 
     status: str  # "solved", "infeasible" or "unresolved"
-    multipliers: np.ndarray
-    p: np.ndarray
+    multipliers: Array
+    p: Array
     log_z: Array  # one number; at the minimum, it is the greatest entropy
-    step: np.ndarray  # the last one, which stays large if the minimum lies at infinity
+    step: Array  # the last one, which stays large if the minimum lies at infinity
 
 
-def newton_step(gaps: np.ndarray, p: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def newton_step(gaps: Array, p: Array, scale: Array) -> Array:
     """Solve E[g gᵀ] step = -E[g], with each column in units of its ``scale``."""
     _, strengths, axes = np.linalg.svd(np.sqrt(p)[:, None] * gaps / scale, full_matrices=False)
     kept = strengths > 1e-12  # the rest come from constraints that repeat one another
     return -axes[kept].T @ (axes[kept] @ (p @ gaps / scale) / strengths[kept] ** 2) / scale
 
 
-def newton(
-    gaps: np.ndarray, log_weights: np.ndarray, targets: np.ndarray, start: np.ndarray
-) -> Dual:
+def newton(gaps: Array, log_weights: Array, targets: Array, start: Array) -> Dual:
     r"""Find the multipliers under which every column of ``gaps`` averages zero.
 
     With :math:`g_i = f(x_i) - F` in row :math:`i`, they minimise the convex function
@@ -64,9 +62,7 @@ def newton(
     return Dual("unresolved", multipliers, p, log_z, step)
 
 
-def minimise_dual(
-    gaps: np.ndarray, log_weights: np.ndarray, targets: np.ndarray, start: np.ndarray
-) -> Dual:
+def minimise_dual(gaps: Array, log_weights: Array, targets: Array, start: Array) -> Dual:
     """Run :func:`newton`. If distant rows stall it, start from the answer for the nearer half."""
     dual = newton(gaps, log_weights, targets, start)
     if dual.status == "unresolved" and len(gaps) > 16:

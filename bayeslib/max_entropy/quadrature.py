@@ -36,6 +36,11 @@ def mismatch(edges: np.ndarray, at_nodes: np.ndarray, at_ends: np.ndarray) -> np
     return np.diff(edges) * abs(at_nodes @ EXTRAPOLATE - at_ends).sum(axis=1)
 
 
+def blur(edges: np.ndarray, width: float) -> np.ndarray:
+    """The share of each panel by which rounding can move a node."""
+    return np.spacing(abs(edges[1:]) + 1e-120 * width) / np.diff(edges)
+
+
 def split(edges: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     """Cut each chosen panel into eight."""
     return np.union1d(edges, np.linspace(edges[:-1][chosen], edges[1:][chosen], 9))

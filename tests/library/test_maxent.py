@@ -208,8 +208,8 @@ def test_masses_off_the_support_and_draws():
         ({"values": [1, np.nan]}, "finite"),
         ({"bounds": (1, 0)}, "low < high"),
         ({"bounds": (0, np.nan)}, "low < high"),
-        ({"values": DIE, "mean": np.nan}, "mean=nan"),
-        ({"bounds": (0, 10), "quantiles": {50: 1}}, "0 < p < 1"),
+        ({"values": DIE, "mean": np.nan}, "mean must be finite; got nan"),
+        ({"bounds": (0, 10), "quantiles": {50: 1}}, "between 0 and 1; got 50"),
         ({"bounds": (0, 10), "quantiles": [0.5, 1]}, "must be a dict"),
         ({"values": DIE, "expectations": [(np.log,)]}, "list of pairs"),
         ({"values": DIE, "expectations": (np.log, 1)}, "list of pairs"),
@@ -217,7 +217,7 @@ def test_masses_off_the_support_and_draws():
         ({"values": range(3), "expectations": [(np.log, 0.5)]}, "at x=0"),
         ({"bounds": (-1, 1), "expectations": [(np.log, -1)]}, "undefined"),
         ({"values": [1, 2], "expectations": np.log}, "list of pairs"),
-        ({"bounds": (0, 3), "mean": 1e308, "var": 1}, "too large"),
+        ({"bounds": (0, 3), "mean": 1e308, "var": 1}, "mean must be at most 1e50"),
     ],
 )
 def test_bad_arguments_are_named(call, message):
@@ -226,4 +226,4 @@ def test_bad_arguments_are_named(call, message):
 
 
 def test_the_variance_on_a_huge_scale():
-    assert maxent(bounds=HALF_LINE, mean=1e140).var() == pytest.approx(1e280)
+    assert maxent(bounds=HALF_LINE, mean=1e50).var() == pytest.approx(1e100)

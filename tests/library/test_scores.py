@@ -67,7 +67,7 @@ def test_log_loss_is_not_clipped():
         (scores.balanced_accuracy, ([0, np.nan], [0, 1]), "no label"),
         (scores.log_loss, (["a", "c"], HALVES, ["a", "b"]), "label 'c'"),
         (scores.log_loss, ([0, 1], [0.5, 0.5], [0, 1]), r"shape \(2, 2\)"),
-        (scores.log_loss, ([0, 1], np.log(HALVES), [0, 1]), "between 0 and 1"),
+        (scores.log_loss, ([0, 1], np.log(HALVES), [0, 1]), "probabilities must be 0 or more"),
         (scores.brier_score, ([0], [[0.2, 0.2]], [0, 1]), "sum to 1"),
         (scores.reliability_bins, (["ill", "well"], [0.1, 0.2]), "True or False"),
         (scores.reliability_bins, ([0, 1], HALVES), "one probability for each"),

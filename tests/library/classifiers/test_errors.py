@@ -48,7 +48,7 @@ def test_bad_tables(model, table, message):
         (pd.array(["a", "a", None, "b", "b", "b"], dtype="string"), None, "no label .* row 2"),
         ([0, 0, 0, "b", "b", "b"], None, "all numbers or all strings"),
         ([0.1, 0.2, 0.3, 0.4, 0.5, 0.6], None, "continuous"),
-        (Y, [1, 1], "sample_weight needs shape"),
+        (Y, [1, 1], "sample_weight must be of shape"),
         (Y, [1, 1, 1, 1, 1, -2], "sample_weight .* -2"),
         (Y, [1, 1, 1, 1, 1, np.nan], "sample_weight .* nan"),
         (Y, [1, 1, 1, 1, 1, pd.NA], "sample_weight .* nan"),
@@ -193,6 +193,20 @@ def test_a_whole_number_too_large_for_a_float(continuous):
 
 def test_a_weight_below_the_limit_counts_as_0():
     assert bl.BayesClassifier().fit(X, Y, [1] * 3 + [1e-320] * 3).classes_.tolist() == [0]
+
+
+@pytest.mark.parametrize("y, weights", [([0, 1], [1, 0]), ([1, 2], [2, 1]), ([1, 2], [1.0, 2.0])])
+def test_weights_by_position_that_could_pass_for_classes(y, weights):
+    with pytest.raises(ValueError, match="sample_weight="):
+        bl.BayesClassifier().partial_fit(X[:2], y, weights)
+
+
+@pytest.mark.parametrize(
+    "y, classes",
+    [([1, 0], [0, 1]), ([1.0, 0.0], [0.0, 1.0]), ([0, 1], [2, 1, 0]), (["a", "b"], ["b", "a"])],
+)
+def test_ordinary_lists_of_classes(y, classes):
+    assert bl.BayesClassifier().partial_fit(X[:2], y, classes).classes_.tolist() == sorted(y)
 
 
 def test_batches_past_the_limit():
