@@ -6,16 +6,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import fft, special, stats
+from scipy import fft, special
 
 from bayeslib._support.chains import as_chains, as_starts, checked_density, require_gradient
 from bayeslib._support.types import Array, Seed
 from bayeslib._support.validation import single
 
 LogDensity = Callable[[Array], float]
-# From a point, its log density and each parameter's step: a proposal, its log density, and the
-# log of the ratio that decides whether it is accepted.
-Proposer = Callable[[Array, float, Array], tuple[Array, float, float]]
+# Where a chain stands: its parameters, their log density and, for a Hamiltonian chain, its slope.
+State = tuple[Any, ...]
 
 DIVERGENT = 1000  # an error in the energy so large that the simulated path has blown up
 
@@ -111,14 +110,14 @@ def metropolis(
     """
     rng, log_f = np.random.default_rng(random_state), checked_density(log_density)
 
-    def propose(theta: Array, height: float, s: Array) -> tuple[Array, float, float]:
+    def propose(state: State, s: Array) -> tuple[State, float]:
+        theta, height = state
         proposal = theta + s * rng.standard_normal(len(theta))
         new_height = log_f(proposal)
-        return proposal, new_height, new_height - height
+        return (proposal, new_height), new_height - height
 
-    starts = as_starts(starts, log_f)
-    kept, accepted, _ = _run(propose, log_f, starts, step, draws, warmup, 0.3, rng)
-    return Chains(kept, accepted.mean())
+    states = [(theta, log_f(theta)) for theta in as_starts(starts, log_f)]
+    return Chains(*_run(propose, states, step, draws, warmup, 0.3, rng)[:2])
 
 
 def hamiltonian(
@@ -159,39 +158,41 @@ def hamiltonian(
     rng, log_f = np.random.default_rng(random_state), checked_density(log_density)
     leaps = int(single("leaps", leaps, "a positive whole number"))
 
-    def propose(theta: Array, height: float, s: Array) -> tuple[Array, float, float]:
+    def propose(state: State, s: Array) -> tuple[State, float]:
+        theta, height, slope = state
         v = rng.standard_normal(len(theta))
-        energy = v @ v / 2 - height
-        push = s / 2 * gradient(theta)
+        energy, push = v.dot(v) / 2 - height, s / 2 * slope
         for _ in range(rng.integers(1, 2 * leaps)):
-            v += push
+            v += push  # the half pushes that end one leap and begin the next are taken as one
             theta = theta + s * v
-            push = s / 2 * gradient(theta)
-            if not push @ push < np.inf:
+            push = s * gradient(theta)
+            if not push.dot(push) < np.inf:
                 if v @ v / 2 < DIVERGENT + len(v):  # not an overflow, so perhaps a faulty function
                     require_gradient(gradient, log_f, theta)
-                return theta, -np.inf, -np.inf
-            v += push
-        new_height = log_f(theta, wild=v @ v / 2 > DIVERGENT + len(v))
-        return theta, new_height, float(energy - (v @ v / 2 - new_height))
+                return state, -np.inf
+        v += push / 2
+        kinetic = v.dot(v) / 2
+        height = log_f(theta, wild=kinetic > DIVERGENT + len(v))
+        return (theta, height, push / s), energy - (kinetic - height)
 
-    starts = as_starts(starts, log_f, gradient)
-    kept, accepted, log_ratios = _run(propose, log_f, starts, step, draws, warmup, 0.85, rng)
-    return Chains(kept, accepted.mean(), int(np.sum(log_ratios < -DIVERGENT)))
+    states = [(x, log_f(x), np.array(gradient(x))) for x in as_starts(starts, log_f, gradient)]
+    return Chains(*_run(propose, states, step, draws, warmup, 0.85, rng))
 
 
 @np.errstate(all="ignore")  # a wild proposal may overflow, and is then rejected
 def _run(
-    propose: Proposer,
-    log_f: LogDensity,
-    starts: Array,
+    propose: Callable[[State, Array], tuple[State, float]],
+    states: list[State],
     step: float | None,
     draws: int,
     warmup: int,
     wanted: float,
     rng: np.random.Generator,
-) -> tuple[Array, np.ndarray, Array]:
-    """Return the draws, whether each proposal was accepted, and its log ratio.
+) -> tuple[Array, float, int]:
+    """Run a chain from each state. Return the draws, the share accepted, and the divergences.
+
+    ``propose`` takes a state and each parameter's step, and returns a proposal and the log of the
+    ratio that decides whether it is accepted.
 
     If no step is given, the warm-up steers one towards the ``wanted`` rate of acceptance, and three
     times sets each parameter's share of it by that parameter's spread in the latest draws.
@@ -199,23 +200,24 @@ def _run(
     warmup = int(single("warmup", warmup, "a whole number, 0 or more"))
     total = warmup + int(single("draws", draws, "a positive whole number"))
     first_step = 0.1 if step is None else single("step", step, "positive")
-    path = np.empty((len(starts), total, starts.shape[1]))
+    path = np.empty((len(states), total, len(states[0][0])))
     log_ratios, thresholds = np.empty(path.shape[:2]), np.log(rng.random(path.shape[:2]))
-    for c, theta in enumerate(starts):
-        height, s, tuned = log_f(theta), np.full(len(theta), first_step), 0
+    for c, state in enumerate(states):
+        s, tuned = np.full(path.shape[2], first_step), 0
         for t in range(total):
-            proposal, new_height, log_ratios[c, t] = propose(theta, height, s)
-            if thresholds[c, t] < log_ratios[c, t]:
-                theta, height = proposal, new_height
-            path[c, t] = theta
+            proposal, log_ratio = propose(state, s)
+            if thresholds[c, t] < log_ratio:
+                state = proposal
+            path[c, t], log_ratios[c, t] = state[0], log_ratio
             if step is None and t < warmup:
                 tuned += 1
-                s *= np.exp((np.exp(min(log_ratios[c, t], 0)) - wanted) / tuned**0.5)
+                s *= np.exp((np.exp(min(log_ratio, 0)) - wanted) / tuned**0.5)
                 if t in (warmup // 6, warmup // 3, 2 * warmup // 3):
                     spread = path[c, t // 2 : t + 1].std(axis=0)
                     if spread.all():
                         s, tuned = spread * np.min(s / spread), 0
-    return path[:, warmup:], (thresholds < log_ratios)[:, warmup:], log_ratios[:, warmup:]
+    accepted, diverged = np.array([thresholds < log_ratios, log_ratios < -DIVERGENT])[..., warmup:]
+    return path[:, warmup:], accepted.mean(), int(diverged.sum())
 
 
 def r_hat(draws: Any) -> Array:
@@ -281,8 +283,12 @@ def _halves(draws: Any) -> Array:
 
 def _normal_scores(x: Array) -> Array:
     """Replace each draw by the Normal quantile of its rank, so that heavy tails do no harm."""
-    ranks = stats.rankdata(x.reshape(*x.shape[:-2], -1), axis=-1)
-    return special.ndtri((ranks - 3 / 8) / (ranks.shape[-1] + 1 / 4)).reshape(x.shape)
+    scores = np.empty(x.shape)
+    for each in np.ndindex(x.shape[:-2]):
+        _, order, ties = np.unique(x[each], return_inverse=True, return_counts=True)
+        ranks = ties.cumsum() - (ties - 1) / 2
+        scores[each] = special.ndtri((ranks - 3 / 8) / (order.size + 1 / 4))[order]
+    return scores
 
 
 def _variances(x: Array) -> tuple[Array, Array]:
