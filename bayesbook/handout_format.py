@@ -22,8 +22,8 @@ def cell_id(exercise: str, role: str, label: object) -> str:
     """A test's label is the name that it checks. Other cells are numbered.
 
     >>> test = cell_id("next-toss", "test", "p_heads")
-    >>> test, exercise_of(test), checked_name(test)
-    ('next-toss--test-p_heads', 'next-toss', 'p_heads')
+    >>> test, exercise_of(test), role_of(test), checked_name(test)
+    ('next-toss--test-p_heads', 'next-toss', 'test', 'p_heads')
     """
     return f"{exercise}--{role}-{label}"
 
@@ -31,6 +31,11 @@ def cell_id(exercise: str, role: str, label: object) -> str:
 def exercise_of(cell_id: str) -> str:
     """Empty for a cell that was added by hand."""
     return cell_id.partition("--")[0] if "--" in cell_id else ""
+
+
+def role_of(cell_id: str) -> str:
+    """Empty for a cell that was added by hand."""
+    return cell_id.partition("--")[2].partition("-")[0]
 
 
 def checked_name(cell_id: str) -> str:

@@ -10,6 +10,7 @@ from bayesbook import UserError
 from bayesbook.exercises import code
 from bayesbook.exercises.reading import PAPER, Block, Exercise, Sheet, is_tagged_paper
 from bayesbook.exercises.solving import Namespace, Solved, execute, workspace
+from bayesbook.handout_format import cell_id, exercise_of
 from bayesbook.typeset import typeset
 
 MOST_VALUES = 40  # in one given list or table
@@ -73,7 +74,7 @@ def _prose(block: Block) -> str:
     soup = typeset(text)
     for hint in soup.select("details"):
         hint.extract()
-    if block.id.endswith("--text-1"):  # the paper has its own heading and points
+    if block.id == cell_id(exercise_of(block.id), "text", 1):  # paper has its own heading
         soup.select("h2")[0].extract()
         soup.select("p")[0].extract()
     return str(soup)

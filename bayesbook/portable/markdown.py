@@ -4,15 +4,13 @@ import html
 import re
 from collections.abc import Callable
 
+from bayesbook.myst import DIRECTIVE, EQUATION, REFERENCE
+
 # Code comes first in each pattern, so that what looks like markup inside it is left alone.
 CODE = r"(?<!\{eq\})(?P<ticks>`+).+?(?P=ticks)"
-EQUATION = r"\$\$(?P<tex>.+?)\$\$(?: \((?P<label>[\w-]+)\))?"
-REFERENCE = r"\{eq\}`(?P<cited>[\w-]+)`"
 LINK = r"(?<!!)\[(?P<words>[^\[\]]*)\]\((?![a-z]+:)(?P<target>[^)\s]+)\)"
-INLINE = re.compile("|".join([REFERENCE, CODE, EQUATION, r"\$[^$\n]+\$", LINK]), re.DOTALL)
-DIRECTIVE = re.compile(
-    r"^(:{3,})\{(?P<kind>\w+)\} *(?P<title>[^\n]*)\n(?::\w+:[^\n]*\n)*(?P<body>.*?)^\1 *$",
-    re.MULTILINE | re.DOTALL,
+INLINE = re.compile(
+    "|".join([REFERENCE.pattern, CODE, EQUATION.pattern, r"\$[^$\n]+\$", LINK]), re.DOTALL
 )
 # JupyterLab's MyST extension hides the browser's arrow, so a fold brings one of its own instead.
 SUMMARY = '<summary style="display: block; cursor: pointer">▸ {}</summary>'

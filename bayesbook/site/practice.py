@@ -11,7 +11,7 @@ from nbformat.v4 import new_markdown_cell
 from bayesbook.exercises import code
 from bayesbook.exercises.reading import is_tagged_paper, read_sheet
 from bayesbook.exercises.student import HOW_TO_ANSWER
-from bayesbook.handout_format import checked_name, exercise_of, key_in
+from bayesbook.handout_format import checked_name, exercise_of, key_in, role_of
 from bayesbook.site.folded import needed_code
 
 PARTS: Any = jinja2.Template(
@@ -41,17 +41,19 @@ def exercises_for_web(notebook: NotebookNode, has_solutions: bool, has_guide: bo
         elif exercise not in ("setup", ""):
             is_paper = is_tagged_paper(own[0])
             lacks_box = any(checked_name(cell.id) and cell.id not in boxes for cell in own)
-            needs_code = lacks_box or (not is_paper and any("--code-" in cell.id for cell in own))
-            is_written = any("--written-" in cell.id for cell in own)
-            ending = PARTS.ending(exercise, needs_code, is_written, has_solutions, has_guide)
+            roles = {role_of(cell.id) for cell in own}
+            needs_code = lacks_box or (not is_paper and "code" in roles)
+            ending = PARTS.ending(
+                exercise, needs_code, "written" in roles, has_solutions, has_guide
+            )
             cells.append(new_markdown_cell(str(ending)))
     notebook.cells = cells
 
 
 def _is_shown(cell: NotebookNode) -> bool:
-    if "--code-" in cell.id:
+    if role_of(cell.id) == "code":
         return "def " in cell.source  # a function's signature is part of the question
-    return not (checked_name(cell.id) or "--written-" in cell.id)
+    return role_of(cell.id) not in ("test", "written")
 
 
 def _box(cell: NotebookNode) -> str:

@@ -8,11 +8,11 @@ from pathlib import Path
 import jinja2
 from bs4 import BeautifulSoup
 
+from bayesbook.myst import DIRECTIVE, REFERENCE
 from bayesbook.slides.excerpts import MARKER, PAUSE, Excerpts, look_up
 from bayesbook.typeset import typeset
 
-OPTION = re.compile(r"^:::\{dropdown\} (.*?)\n(.*?)^:::$", re.MULTILINE | re.DOTALL)
-REFERENCE = re.compile(r"(?i:equation )?\{eq\}`([\w-]+)`")
+CITATION = re.compile(f"(?i:equation )?{REFERENCE.pattern}")
 TEMPLATE = jinja2.Template(
     Path(__file__).with_name("deck.html").read_text(encoding="utf-8"), autoescape=True
 )
@@ -23,16 +23,17 @@ def _poll(check: str) -> str:
     options = [
         f'<li class="{"right" if why.strip().startswith("Yes") else "wrong"}">{html.escape(option)}'
         f'<div class="fragment" data-fragment-index="0">{typeset(why)}</div></li>'
-        for option, why in OPTION.findall(check)
+        for option, why in (fold.group("title", "body") for fold in DIRECTIVE.finditer(check))
     ]
-    return f'{typeset(OPTION.sub("", check))}<ol class="poll" type="A">{"".join(options)}</ol>'
+    question = typeset(DIRECTIVE.sub("", check))
+    return f'{question}<ol class="poll" type="A">{"".join(options)}</ol>'
 
 
 def _slide(text: str, outline: str, excerpts: Excerpts) -> dict[str, str] | None:
     """A slide's body and notes, or None if it shows something from an omitted lesson."""
 
     def formula(reference: re.Match[str]) -> str:
-        tex = look_up("equation", reference[1], outline, excerpts).content
+        tex = look_up("equation", reference["cited"], outline, excerpts).content
         return f"${' '.join(tex.split()).rstrip('.,')}$"
 
     text = PAUSE.sub("\n<hr>\n", text)
@@ -48,7 +49,7 @@ def _slide(text: str, outline: str, excerpts: Excerpts) -> dict[str, str] | None
         if kind == "equation":
             content = str(typeset(f"$${excerpt.content}$$"))
         elif kind == "check":
-            content = _poll(REFERENCE.sub(formula, excerpt.content))
+            content = _poll(CITATION.sub(formula, excerpt.content))
         else:  # a slide lies one folder higher than a lesson, and must have its picture to print
             content = excerpt.content.replace('loading="lazy" src="../', 'src="')
         place.append(BeautifulSoup(content, "html.parser"))

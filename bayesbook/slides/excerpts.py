@@ -10,12 +10,11 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
+from bayesbook.myst import DIRECTIVE, EQUATION
 from bayesbook.notebook_files import insert_outputs, read_notebook
 
 MARKER = re.compile(r"^\{\{ *(\S+) +(\S+) *\}\} *$", re.MULTILINE)
 PAUSE = re.compile(r"^\{\{ *pause *\}\} *$", re.MULTILINE)
-EQUATION = re.compile(r"\$\$((?:(?!\$\$).)+)\$\$(?: \(([\w-]+)\))?", re.DOTALL)
-QUICK_CHECK = re.compile(r"^:class:[^\n]*quick-check.*?\n(.*?)^::::$", re.MULTILINE | re.DOTALL)
 NAMES = {"figure": "Figure", "check": "Quick check"}
 
 
@@ -37,8 +36,9 @@ def _labelled(cell: NotebookNode) -> Iterator[tuple[str, str, str]]:
     label = cell.metadata.get("label")
     if cell.cell_type == "markdown":
         yield from (("equation", name, tex) for tex, name in EQUATION.findall(cell.source) if name)
-        if label and (check := QUICK_CHECK.search(cell.source)):
-            yield "check", label, check[1]
+        checks = (box for box in DIRECTIVE.finditer(cell.source) if "quick-check" in box["options"])
+        if label and (check := next(checks, None)):
+            yield "check", label, check["body"]
     elif label:
         shown = (output.get("data", {}).get("text/html", "") for output in cell.outputs)
         yield "figure", label, next((html for html in shown if "book-figure" in html), "")
