@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export OPENBLAS_NUM_THREADS := 1
+# Containers often set this, and each of some 200 kernels would then compile the library anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book test lint lab pdf bench clean
 
 book: .venv/requirements.installed
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
+# Three workers keep two cores busy, since one is often waiting for a kernel or a browser.
 test: lint book
-	$(BIN)/pytest -n 2 --dist loadgroup
-	$(BIN)/pytest -n 2 --dist loadscope --nbval chapters
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder --nbval bayeslib bayesbook tests chapters
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

@@ -11,7 +11,15 @@ from bayesbook import UserError
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+# The shell comes first: it builds no window around each page, which saves a second every time.
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "msedge",
+)
 
 
 @contextmanager

@@ -36,8 +36,10 @@ def save_frames(explorer: "Explorer", folder: Path) -> None:
             f"{MOST_FRAMES}. Give a control fewer values, or fix one and drop its control."
         )
     folder.mkdir(parents=True)
+    start = tuple(control.start for control in explorer.controls.values())
     for positions in itertools.product(*map(range, sizes)):
-        save_picture(explorer.frame(positions), folder / f"{'-'.join(map(str, positions))}.webp")
+        picture = explorer.still if positions == start else explorer.frame(positions)
+        save_picture(picture, folder / f"{'-'.join(map(str, positions))}.webp")
 
 
 def install(figures: str) -> None:

@@ -15,7 +15,7 @@ from bayesbook import UserError
 from bayesbook.notebook_files import TERMINAL_COLOURS
 
 CELL_SECONDS = 600
-WORKERS = min(os.cpu_count() or 1, 8)
+WORKERS = min((os.cpu_count() or 1) + 1, 8)  # the spare one works while another waits for a kernel
 
 
 def run_notebook(notebook: NotebookNode, path: Path, setup: Sequence[str] = ()) -> None:
@@ -30,6 +30,7 @@ def run_notebook(notebook: NotebookNode, path: Path, setup: Sequence[str] = ()) 
         km=manager,
         timeout=CELL_SECONDS,
         startup_timeout=120,
+        shutdown_kernel="immediate",  # tidying up its modules would take half a second
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,

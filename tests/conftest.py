@@ -12,6 +12,11 @@ def reference():
     return {case["id"]: case for case in json.loads(text)["cases"]}
 
 
+def pytest_collection_modifyitems(items):
+    """Workers take a file at a time, and finish together only if the longest files go first."""
+    items.sort(key=lambda item: item.path.parent.name != "site")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -3,6 +3,7 @@
 Jupyter Book's own cache runs one notebook at a time and misses changes to the library and data.
 """
 
+import gc
 import hashlib
 import importlib.metadata
 import shutil
@@ -26,6 +27,8 @@ from bayesbook.site.figures import figures_to_html
 
 logger = logging.getLogger(__name__)
 PACKAGES = "packages.txt"  # written last, so that it also marks a run as complete
+# Imports, figures and Sphinx make objects by the million; Python's 700 searches them far too often.
+GARBAGE_THRESHOLD = 50_000
 
 
 class NotebookFailed(SphinxError):
@@ -83,6 +86,7 @@ def _run(app: Sphinx, page: str, folder: Path) -> None:
     figures.mkdir(parents=True)
     notebook = nbformat.read(path, as_version=4)
     setup = [
+        f"__import__('gc').set_threshold({GARBAGE_THRESHOLD})",
         f"__import__('bayesbook.frames').frames.install({str(figures)!r})",
         "__import__('bayesbook.shown_answers').shown_answers.install()",
     ]
@@ -121,5 +125,6 @@ def _publish_figures(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    gc.set_threshold(GARBAGE_THRESHOLD)
     app.connect("env-get-outdated", _run_stale_notebooks)
     app.connect("build-finished", _publish_figures)

@@ -10,8 +10,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from bayesbook.exercises import code, student_copy
-from bayesbook.exercises.assignment import build_assignment
+from bayesbook.exercises import assignment, code, student, student_copy
 from bayesbook.exercises.reading import load_sheet
 from bayesbook.exercises.solving import execute, is_numeric, solve, workspace
 from bayeslib import Beta
@@ -37,6 +36,13 @@ def sheet(path):
 @pytest.fixture(scope="module")
 def published(sheet):
     return solve(sheet)
+
+
+@pytest.fixture
+def solved_once(published, monkeypatch):
+    """Some solutions take seconds, so the published numbers are not worked through again."""
+    for module in (assignment, student):
+        monkeypatch.setattr(module, "solve", lambda sheet: published)
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +90,7 @@ def test_what_students_see_needs_neither_myst_nor_the_book(stored):
                 assert markup not in cell.source, cell.id
 
 
+@pytest.mark.usefixtures("solved_once")
 def test_the_student_copy_is_not_stale(path, stored):
     def essence(notebook):
         return [(c.id, c.cell_type, c.source, c.metadata.get("tags")) for c in notebook.cells]
@@ -163,11 +170,12 @@ def test_implementing_is_not_passed_by_calling_the_library(published):
                 assert verdict(part, part.library).finding is Finding.BORROWED, part.name
 
 
+@pytest.mark.usefixtures("solved_once")
 def test_a_new_assignment_fails_the_published_numbers_and_the_known_mistakes(sheet, parts):
     # Building it also runs its hidden tests on the solutions and on a blank.
-    assignment = build_assignment("hw", [sheet], seed=1, remedy="")
-    assert assignment.unchanged == [], "use vary on numbers that these depend on"
-    new_parts = [part for solved in assignment.solved for part in solved.expectations.values()]
+    new_set = assignment.build_assignment("hw", [sheet], seed=1, remedy="")
+    assert new_set.unchanged == [], "use vary on numbers that these depend on"
+    new_parts = [part for solved in new_set.solved for part in solved.expectations.values()]
     for old, new in zip(parts, new_parts, strict=True):
         for answer in [*new.wrong.values(), *([old.answer] if is_numeric(old) else [])]:
             results = [trial.outcome for trial in try_answer(answer, new.cases, new.measure)]

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import functools
 import io
 import json
 import re
@@ -10,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import nbgrader.api
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -152,10 +154,8 @@ class Classroom:
 
     def mark(self, student, part, score, comment=None):
         """Write to the gradebook what nbgrader's marking page writes."""
-        from nbgrader.api import Gradebook
-
         name = self.folder.name
-        with Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}", name) as gradebook:
+        with nbgrader.api.Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}", name) as gradebook:
             grade = gradebook.find_grade(part, name, name, student)
             grade.manual_score, grade.needs_manual_grade = score, False
             if comment:
@@ -176,6 +176,15 @@ def each_notebook_runs_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batch, "run_cells", remembered)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def alembic_runs_once():
+    """nbgrader starts it for every new gradebook, only to learn the number of its own schema."""
+    version = functools.cache(nbgrader.api.get_alembic_version)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(nbgrader.api, "get_alembic_version", version)
         yield
 
 

@@ -10,8 +10,6 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-pytestmark = pytest.mark.xdist_group("graded class")
-
 SCRIPT = '<script>alert("x")</script><img src=x onerror=alert(1)>'
 HIDDEN_INPUT = "918273"
 PNG = base64.b64encode(b"\x89PNG\r\n\x1a\n a photograph").decode()

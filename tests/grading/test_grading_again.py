@@ -13,8 +13,6 @@ from sqlalchemy.orm import Session
 from bayesbook.grading import batch
 from bayesbook.grading.storage.files import only_run
 
-pytestmark = pytest.mark.xdist_group("marked class")
-
 ANA, BEN = "ana_1_901_hw3.ipynb", "ben_2_902_hw3.ipynb"
 
 

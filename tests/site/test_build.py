@@ -34,7 +34,6 @@ for _ in range(2):
     )
 print(getattr(bl, "EDITED", "original library"))
 """
-pytestmark = pytest.mark.xdist_group("small book")
 
 
 def write_notebook(path, prose, code, *more):

@@ -54,7 +54,6 @@ def raw_markup(page):
     return [markup for markup in RAW_MARKUP if markup in "\n".join(texts)]
 
 
-@pytest.mark.xdist_group("jupyterlab")
 def test_a_lesson_renders_runs_and_redraws(open_page, lab_url):
     page = open_page(lab_url("01-bayes-rule.ipynb"), **TALL)
     page.wait_for_function(KERNEL_IS_IDLE)
@@ -73,7 +72,6 @@ def test_a_lesson_renders_runs_and_redraws(open_page, lab_url):
     assert elsewhere == []
 
 
-@pytest.mark.xdist_group("jupyterlab")
 def test_the_exercises_render_with_their_hints_folded(open_page, lab_url):
     page = open_page(lab_url("exercises.ipynb"), **TALL)
     page.locator(".myst details").first.wait_for()
@@ -83,20 +81,17 @@ def test_the_exercises_render_with_their_hints_folded(open_page, lab_url):
     assert raw_markup(page) == []
 
 
-@pytest.mark.xdist_group("jupyterlab")
 def test_a_markdown_page_opens_as_a_page(open_page, lab_url):
     page = open_page(lab_url("index.md"))
     expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Classifiers", timeout=90_000)
 
 
-@pytest.mark.xdist_group("jupyterlab")
 def test_a_portable_fold_looks_as_if_it_opens_under_myst(open_page, lab_url):
     option = open_page(lab_url("copy.ipynb"), **TALL).locator(".myst summary").first
     expect(option).to_contain_text("▸", timeout=90_000)
     expect(option).to_have_css("cursor", "pointer")
 
 
-@pytest.mark.xdist_group("jupyterlab")
 def test_a_portable_copy_needs_no_myst(open_page, lab_url):
     page = open_page("about:blank", **TALL)
     page.route("**/extensions/jupyterlab-myst/**", lambda route: route.abort())

@@ -43,6 +43,23 @@ THIN_OUT = """() => {
   }
   document.body.normalize();
 }"""
+# Working out a contrast is slow, so axe is given one of each set of elements that look the same.
+SAMPLE_LOOKS = """() => {
+  const looks = new Map(), seen = new Set();
+  for (const element of document.querySelectorAll("html, body, body *")) {
+    const style = getComputedStyle(element);
+    const look = [looks.get(element.parentElement), element.tagName, element.getAttribute("class"),
+      style.color, style.background, style.opacity, style.fontSize, style.fontWeight].join();
+    looks.set(element, look);
+    // axe passes over what is hidden or cut off, and over a lone character.
+    const words = [...element.childNodes].some((node) => /\\w\\w/.test(node.data ?? ""));
+    const fits = element.checkVisibility() && element.getBoundingClientRect().right <= innerWidth;
+    const kind = [look, words, fits].join();
+    element.toggleAttribute("data-sample", !seen.has(kind));
+    seen.add(kind);
+  }
+  axe.configure({rules: [{id: "color-contrast", selector: "[data-sample]"}]});
+}"""
 VIOLATIONS = """async (options) => {
   const results = await axe.run({resultTypes: ["violations"], preload: false, ...options});
   return results.violations.filter((v) => ["serious", "critical"].includes(v.impact))
@@ -78,6 +95,16 @@ def broken_links(page):
             yield link
 
 
+def violations_by_theme(page):
+    for script in (THIN_OUT, AXE_SCRIPT, SAMPLE_LOOKS):
+        page.evaluate(script)
+    light = page.evaluate(VIOLATIONS, {})
+    for script in (GO_DARK, SAMPLE_LOOKS):
+        page.evaluate(script)
+    dark = page.evaluate(VIOLATIONS, {"runOnly": ["color-contrast", "link-in-text-block"]})
+    return {"light": light, "dark": dark}
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_page(name, visit, site, site_url):
     page = visit(f"{site_url}/{name}")
@@ -92,11 +119,17 @@ def test_page(name, visit, site, site_url):
     assert sum(map(gzipped_size, files)) <= MOST_BYTES
     assert page.locator("article img:not([loading=lazy])").count() == 0
 
-    page.evaluate(THIN_OUT)
-    page.evaluate(AXE_SCRIPT)
-    assert page.evaluate(VIOLATIONS, {}) == []
-    page.evaluate(GO_DARK)
-    assert page.evaluate(VIOLATIONS, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
+    assert violations_by_theme(page) == {"light": [], "dark": []}
+
+
+@pytest.mark.parametrize(("colour", "theme"), [("#ccc", "light"), ("#333", "dark")])
+def test_one_faint_paragraph_among_many_is_noticed(colour, theme, visit, site_url):
+    page = visit(f"{site_url}/{LESSON}.html")
+    assert page.evaluate(UNRENDERED) == []
+    paragraph = page.locator("article section > p").last
+    paragraph.evaluate("(paragraph, colour) => paragraph.style.color = colour", colour)
+    found = violations_by_theme(page)
+    assert found.pop(theme)[0].startswith("color-contrast") and not any(found.values())
 
 
 def test_no_link_within_the_book_is_broken(site):

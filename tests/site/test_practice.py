@@ -49,8 +49,9 @@ def assert_agreement(expected, key, judge_typed):
 def test_every_value_has_a_box_that_agrees_with_check(page, judge_typed):
     article = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser").article
     keys = {box.code.text: box["data-key"] for box in article.select("form.answer")}
-    solved = solve(load_sheet(ROOT / "chapters" / page.parent.name / "solutions.ipynb"))
-    parts = [part for each in solved for part in each.expectations.values()]
+    sheet = load_sheet(ROOT / "chapters" / page.parent.name / "solutions.ipynb")
+    sheet.exercises = [exercise for exercise in sheet.exercises if exercise.having("test")]
+    parts = [part for each in solve(sheet) for part in each.expectations.values()]
     values = [part for part in parts if part.cases is None and not part.measure]
     values = [part for part in values if "dict" not in part.key().forms[0]]
     assert list(keys) == [part.name for part in values] != []
