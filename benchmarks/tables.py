@@ -38,6 +38,18 @@ FRESH = [
     "AER HMDA deny",  # codespell:ignore aer
     "openintro bdims sex",
     "rpart kyphosis Kyphosis",
+    "MASS birthwt low bwt",
+    "MASS Melanoma ulcer",
+    "ISLR Wage jobclass region logwage",
+    "AER SwissLabor participation",  # codespell:ignore aer
+    "modeldata wa_churn churn",
+    "modeldata two_class_dat Class",
+    "modeldata scat Species",
+    "modeldata stackoverflow Remote",
+    "carData Wells switch",
+    "DAAG frogs pres.abs",
+    "boot urine r",
+    "ggplot2 mpg drv manufacturer model",
 ]
 
 

@@ -8,7 +8,9 @@ from bayeslib._support.redundancy import Redundancy, find_redundancy
 from bayeslib._support.types import Array, Cells
 from bayeslib.conjugate.moments import Moments
 from bayeslib.likelihoods.base import Likelihood, Summary
-from bayeslib.likelihoods.pooling import FEW, capped_variances, usual_spread, varies
+from bayeslib.likelihoods.pooling import capped_variances, usual_spread, varies
+
+FEW = 5  # this many values, or fewer, say little about a variance
 
 
 class Continuous(Likelihood[Summary]):

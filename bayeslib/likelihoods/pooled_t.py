@@ -9,10 +9,13 @@ from bayeslib._support.types import Array, Mask, Positions
 from bayeslib._support.validation import MOST, single
 from bayeslib.conjugate.moments import Moments
 from bayeslib.likelihoods.pooling import pooled_covariance
-from bayeslib.likelihoods.strength import Pool
+from bayeslib.likelihoods.strength import Pool, Samples
 from bayeslib.likelihoods.student_t import Predictive
 
-ROWS_TRIED = 4096  # at most this many are left out in turn, to choose the strength
+ROWS_TRIED = 4096  # at most this many are left out in turn, to choose the settings
+SCORES_TRIED = 100_000  # and fewer if the rows times the classes would exceed this
+MAX_DFS = np.array([np.inf, 64, 16, 4])  # from the predictive's own tails to very heavy ones
+CLOSE = 2  # total log losses within this many nats are too close to call
 
 
 @dataclass(eq=False)
@@ -30,17 +33,25 @@ class PooledT(Predictive[Sampled]):
     A small :math:`s` leaves each class its own covariance, as in QDA. A large one gives them all
     :math:`T`, as in LDA.
 
+    With many rows that t is almost a Normal, to which a rare flag or a large amount is many
+    standard deviations out, and outweighs every other feature. Fewer degrees of freedom, with the
+    same mean and covariance, make such a row less of a surprise.
+
     Parameters
     ----------
     strength : float, optional
         :math:`s`, how many rows the prior is worth. If left out, it is taken from the evidence,
         and then raised if that lowers the leave-one-out log loss of the labels. For that, the
         model keeps a sample of each class's training rows.
+    max_df : float, optional
+        The most degrees of freedom that a class may have: more than 2, or ``np.inf``. If this and
+        ``strength`` are both left out, leave-one-out chooses among no cap, 64, 16 and 4.
+        With ``strength`` given, leaving it out means no cap.
 
     Attributes
     ----------
-    strength_ : float
-        The strength in use.
+    strength_, max_df_ : float
+        The settings in use.
     evidence_strength_ : float
         The strength that the evidence alone prefers; only if ``strength`` is left out.
     pooled_ : ndarray
@@ -49,7 +60,7 @@ class PooledT(Predictive[Sampled]):
     shrinkage_ : float
         The share, chosen by the evidence, by which the correlations in :math:`T` were shrunk.
     posteriors, means_, shapes_, df_, spread_, used_
-        As in :class:`StudentT`.
+        As in :class:`StudentT`. The posteriors know nothing of ``max_df``.
 
     Examples
     --------
@@ -64,6 +75,7 @@ class PooledT(Predictive[Sampled]):
     """
 
     strength: float | None = None
+    max_df: float | None = None
 
     def summarise(self, X: Array, weights: Array) -> Sampled:
         if self.strength is None:
@@ -74,13 +86,17 @@ class PooledT(Predictive[Sampled]):
         classes = [summary.moments for summary in statistics]
         self.means_, capped = self.measure_features(classes)
         pools = _pools(classes, capped, self.spread_, self.used_)
-        self.strength_ = self.strength or self._choose_strength(pools, statistics)
-        [best] = _best_pool(pools, np.array([self.strength_]))
-        self.pooled_, self.shrinkage_ = pools[best].T, pools[best].shrinkage
-        self.predict_from(classes, self.strength_, self.pooled_)
+        self.max_df_ = self.max_df or np.inf
+        samples = [] if self.strength else _samples(statistics, self.used_)
+        self.strength_ = self.strength or self._choose_strength(pools, samples)
+        pool = pools[_best_pool(pools, np.array([self.strength_]))[0]]
+        if samples and self.max_df is None:
+            self.max_df_ = self._choose_tails(pool, samples)
+        self.pooled_, self.shrinkage_ = pool.T, pool.shrinkage
+        self.predict_from(classes, self.strength_, self.pooled_, self.max_df_)
 
-    def _choose_strength(self, pools: list[Pool], statistics: list[Sampled]) -> float:
-        largest = np.clip(100 * sum(summary.moments.count for summary in statistics), 100, MOST / 2)
+    def _choose_strength(self, pools: list[Pool], samples: Samples) -> float:
+        largest = np.clip(100 * sum(moments.count for moments in pools[0].classes), 100, MOST / 2)
         s = np.geomspace(1, largest, 40)
         evidence = np.max([pool.log_evidence(s) for pool in pools], axis=0)
         self.evidence_strength_ = float(s[evidence.argmax()])
@@ -88,16 +104,34 @@ class PooledT(Predictive[Sampled]):
         # The evidence judges p(x | c), and is misled by features far from Normal, such as rare
         # flags. What matters is p(c | x), so try the strengths above its choice on the labels.
         s = np.unique(np.geomspace(self.evidence_strength_, largest, 10).round(6))
-        samples = [summary.thinned(max(ROWS_TRIED // len(statistics), 8)) for summary in statistics]
-        samples = [(X[:, self.used_], weights) for X, weights in samples]
         best, loss = _best_pool(pools, s), np.empty(len(s))
         for k in set(best):
-            loss[best == k] = pools[k].leave_one_out_loss(s[best == k], samples)
-        return float(s[loss.round(9).argmin()])
+            loss[best == k] = pools[k].leave_one_out(s[best == k], self.max_df_, samples).capped
+        return float(s[loss.argmin()])
+
+    def _choose_tails(self, pool: Pool, samples: Samples) -> float:
+        """Among the tails that do about best on the labels, take those that best fit the rows.
+
+        A few rows may hold no mistake that heavy tails would soften, and yet show that wild rows
+        are to be expected.
+        """
+        losses = pool.leave_one_out(self.strength_, MAX_DFS, samples)
+        rows = sum(weights.sum() for _, weights in samples)
+        close = rows * (losses.labels - losses.labels.min()) <= CLOSE
+        return float(MAX_DFS[close][losses.joint[close].argmin()])
 
     def check_settings(self) -> None:
         if self.strength is not None:
             single("strength", self.strength, "positive", MOST)
+        if self.max_df not in (None, np.inf) and single("max_df", self.max_df, "finite", MOST) <= 2:
+            raise ValueError(f"max_df must be more than 2; got {self.max_df}.")
+
+
+def _samples(statistics: list[Sampled], used: Mask) -> Samples:
+    """Take the rows to leave out, with their weights: an equal share for each class."""
+    classes = len(statistics)
+    most = max(min(ROWS_TRIED, SCORES_TRIED // classes) // classes, 8)
+    return [(X[:, used], weights) for X, weights in (each.thinned(most) for each in statistics)]
 
 
 def _pools(classes: list[Moments], capped: Array, spread: Array, used: Mask) -> list[Pool]:

@@ -7,8 +7,6 @@ from bayeslib._support.centring import share
 from bayeslib._support.types import Array, Mask, Numbers
 from bayeslib.conjugate.moments import Moments
 
-FEW = 5  # this many values, or fewer, say little about a variance
-
 
 def usual_spread(counts: Array, variances: Array, overall: Array) -> Array:
     r"""Return each feature's variance within a class, :math:`\sum_c N_c \sigma_c^2 / N`.
@@ -28,12 +26,16 @@ def capped_variances(counts: Array, means: Array, variances: Array) -> Array:
     """Cap each class's variances, so that one wide class or typing slip cannot widen the others.
 
     The cap is ten times the most that any class's variance could plausibly be: its sum of
-    squares over the 0.1% point of a χ² with N - 1 degrees of freedom.
+    squares over the 0.1% point of a χ² with N - 1 degrees of freedom. Few rows make that very
+    generous. So a variance k times the cap counts as the cap over k, down to ten times the least.
     """
     variances = variances * varies(variances, means)
-    plausible = counts * variances / chdtri(np.maximum(counts, FEW) - 1, 0.999)
-    reliable = (counts > FEW) & (variances > 0)
-    return np.minimum(variances, 10 * plausible.min(axis=0, where=reliable, initial=np.inf))
+    plausible = counts * variances / chdtri(np.maximum(counts, 3) - 1, 0.999)
+    reliable = (counts >= 3) & (variances > 0)
+    cap = 10 * plausible.min(axis=0, where=reliable, initial=np.inf)
+    least = variances.min(axis=0, where=reliable, initial=np.inf)
+    k = np.maximum(variances / cap, 1)
+    return np.minimum(variances, np.maximum(cap / k, 10 * least))
 
 
 def pooled_covariance(
@@ -57,7 +59,7 @@ def pooled_covariance(
     R = within / np.outer(sd, sd)
 
     N = sum(max(m.count - 1, 0) for m in classes)  # each class spends a row on its mean
-    r = np.geomspace(1e-6, 1e6, 49)
+    r = np.geomspace(1e-4, 1e6, 41)
     best = r[log_evidence(r, N, N * np.linalg.eigvalsh(R).clip(0)).argmax()]
     shrinkage = max(best / (best + N), 1e-9)
     shrunk = (1 - shrinkage) * R + shrinkage * np.eye(len(R))

@@ -1,18 +1,29 @@
-"""Two ways to score the strength of ``PooledT``'s prior: the evidence, and leave-one-out."""
+"""Two ways to score the settings of ``PooledT``: the evidence, and leave-one-out."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from bayeslib._support.matrices import whitener
-from bayeslib._support.types import Array
+from bayeslib._support.types import Array, Numbers
 from bayeslib.bayes_rule import normalise
 from bayeslib.conjugate.moments import Moments
 from bayeslib.conjugate.multivariate_t import t_log_density
 from bayeslib.likelihoods.pooling import log_evidence
+from bayeslib.likelihoods.student_t import df_and_scale
 
-SURPRISE = 5  # the most that one row adds to the log loss, so that a few wild rows cannot choose
+Samples = list[tuple[Array, Array]]  # some rows of each class, and their weights
+SURPRISE = 5  # the most that one row adds to the capped loss
+
+
+class Losses(NamedTuple):
+    """The mean surprise of the rows left out, for each setting tried."""
+
+    labels: Array  # -log p(c | x)
+    capped: Array  # the same, but so that a few wild rows cannot decide it
+    joint: Array  # -log p(c, x) along the rotated axes, which judges the fit to the features too
 
 
 class Rotated:
@@ -26,8 +37,8 @@ class Rotated:
         self.count, self.mean = moments.count, moments.mean
         self.eigenvalues, self.rotation = eigenvalues.clip(0), W.T @ axes
 
-    def log_density(self, s: Array, X: Array, out: Array | float = 0.0) -> Array:
-        r"""Score rows, strengths by rows, each with the weight ``out`` of it left out of the class.
+    def log_density(self, s: Array, max_df: Array, X: Array, out: Numbers = 0.0) -> Array:
+        r"""Score rows, settings by rows, each with the weight ``out`` of it left out of the class.
 
         Leaving out a row at :math:`\delta` from the mean moves the mean away, so that the row is
         at :math:`g \delta` with :math:`g = N / (N - \text{out})`. It takes
@@ -41,8 +52,7 @@ class Rotated:
             g = self.count / N
             left = np.maximum(1 - out * g * distance, 1e-15)  # the share of the determinant
             distance, log_det = g**2 * distance / left, log_det + np.log(left)
-        df = N + s[:, None] + 2
-        scale = (1 + 1 / N) / df  # from the scatter to the shape matrix
+        df, scale = df_and_scale(N, s[:, None], max_df[:, None])
         return t_log_density(df, distance / scale, log_det + d * np.log(scale), d)
 
 
@@ -66,17 +76,21 @@ class Pool:
         each = [log_evidence(s, n, c.eigenvalues) for n, c in zip(N, self.rotated, strict=True)]
         return np.sum(each, axis=0) - sum(N) / 2 * np.linalg.slogdet(self.T).logabsdet
 
-    def leave_one_out_loss(self, s: Array, samples: list[tuple[Array, Array]]) -> Array:
-        """Return each strength's log loss on a sample of each class, each row left out in turn."""
-        X = np.concatenate([rows for rows, _ in samples])
-        log_joint = np.array([np.log(c.count) + c.log_density(s, X) for c in self.rotated])
-        loss, start = np.zeros(len(s)), 0
+    def leave_one_out(self, s: Numbers, max_df: Numbers, samples: Samples) -> Losses:
+        """Score each pair of ``s`` and ``max_df`` on a sample of every class, row by row."""
+        s, max_df = np.broadcast_arrays(s, max_df)
+        X, total = np.concatenate([rows for rows, _ in samples]), sum(c.count for c in self.rotated)
+        log_joint = np.array(
+            [np.log(c.count / total) + c.log_density(s, max_df, X) for c in self.rotated]
+        )
+        losses, start = np.zeros((3, len(s))), 0
         for k, (own, (rows, weights)) in enumerate(zip(self.rotated, samples, strict=True)):
             scores, start = log_joint[:, :, start : start + len(rows)], start + len(rows)
             out = np.minimum(weights, 1)  # a row of weight 3 is three rows, of which one goes
             out = out[:1] if np.ptp(out) == 0 else out  # then one gamma function serves them all
             if own.count > 1.5 * out.max():  # or else little or nothing of the class would be left
-                scores[k] = np.log(own.count) + own.log_density(s, rows, out)
+                scores[k] = np.log(own.count / total) + own.log_density(s, max_df, rows, out)
                 surprise = normalise(np.moveaxis(scores, 0, -1))[1] - scores[k]
-                loss += own.count * np.average(np.minimum(surprise, SURPRISE), 1, weights)
-        return loss / sum(c.count for c in self.rotated)
+                each = np.array([surprise, np.minimum(surprise, SURPRISE), -scores[k]])
+                losses += own.count / total * (each @ weights) / weights.sum()
+        return Losses(*losses.round(9))  # rounding error must not break a tie

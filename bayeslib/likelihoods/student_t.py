@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeslib._support.types import Array, Label
+from bayeslib._support.types import Array, Label, Numbers
 from bayeslib._support.validation import MOST, single
 from bayeslib.conjugate import NormalInverseWishart
 from bayeslib.conjugate.moments import Moments
@@ -14,20 +14,33 @@ from bayeslib.likelihoods.continuous import Continuous
 from bayeslib.likelihoods.ellipsoids import Ellipsoids
 
 
+def df_and_scale(N: Numbers, s: Numbers, max_df: Numbers) -> tuple[Array, Array]:
+    r"""Return a class's degrees of freedom :math:`\nu`, and the factor from s T + S to its shape.
+
+    A t has the covariance :math:`\nu / (\nu - 2)` times its shape. So if ``max_df`` lowers
+    :math:`\nu`, the shape shrinks to keep that covariance as it was.
+    """
+    above_two = np.minimum(N + s, max_df - 2)
+    df = above_two + 2
+    return df, (1 + 1 / N) / (N + s) * above_two / df
+
+
 class Predictive(Continuous[Summary]):
     """Student-t classes, from a prior that is worth ``s`` rows and expects the covariance ``T``."""
 
     means_: Array
 
-    def predict_from(self, classes: list[Moments], s: float, T: Array) -> None:
+    def predict_from(
+        self, classes: list[Moments], s: float, T: Array, max_df: float = np.inf
+    ) -> None:
         """Set each class's t distribution. ``T`` covers the features that are used."""
         self._classes, self._s, self._T = classes, s, T
         N = np.array([moments.count for moments in classes])
-        self.df_ = N + s + 2
+        self.df_, scale = df_and_scale(N, s, max_df)
         S_0 = np.diag(s * self.spread_)  # s T, padded for the features that are not used
         S_0[np.ix_(self.used_, self.used_)] = s * T
         S = np.array([moments.scatter for moments in classes])
-        self.shapes_ = (S_0 + S) * ((1 + 1 / N) / self.df_)[:, None, None]
+        self.shapes_ = (S_0 + S) * scale[:, None, None]
         self._ellipsoids = Ellipsoids(self.means_, self.shapes_, self.used_)
 
     def log_density(self, X: Array) -> Array:

@@ -18,6 +18,9 @@ from bayeslib import datasets, scores
 CORRELATED = [None, bl.StudentT(), bl.Gaussian("full"), bl.Gaussian("shared"), bl.GaussianMixture()]
 cautious = pytest.mark.parametrize("likelihood", [None, bl.StudentT()], ids=str)
 correlated = pytest.mark.parametrize("likelihood", CORRELATED, ids=str)
+far_from_normal = pytest.mark.parametrize(
+    "kind", ["rare flags", "rarer flags", "uneven one-hot", "mostly zero"]
+)
 
 
 def fit(X, y, likelihood=None):
@@ -109,27 +112,48 @@ def test_every_dummy_kept(rng):
     assert p.mean() == pytest.approx(y.mean(), abs=0.01)
 
 
-@pytest.mark.parametrize("kind", ["rare flags", "uneven one-hot", "mostly zero"])
+def irrelevant(kind, rows, rng):
+    shares = 0.7 ** np.arange(20)
+    return {
+        "rare flags": rng.random((rows, 10)) < 0.01,
+        "rarer flags": rng.random((rows, 10)) < 0.003,
+        "uneven one-hot": np.eye(20)[rng.choice(20, rows, p=shares / shares.sum())],
+        "mostly zero": rng.lognormal(size=(rows, 3)) * (rng.random((rows, 3)) < 0.05),
+    }[kind]
+
+
+@far_from_normal
 def test_irrelevant_columns_far_from_normal(informative, rng, kind):
     X, y = informative
-    shares = 0.7 ** np.arange(20)
-    extra = {
-        "rare flags": rng.random((5000, 10)) < 0.01,
-        "uneven one-hot": np.eye(20)[rng.choice(20, 5000, p=shares / shares.sum())],
-        "mostly zero": rng.lognormal(size=(5000, 3)) * (rng.random((5000, 3)) < 0.05),
-    }[kind]
     plain, padded = (
-        fit(table[:1000], y[:1000]).score(table[1000:], y[1000:]) for table in (X, np.c_[X, extra])
+        fit(table[:1000], y[:1000]).score(table[1000:], y[1000:])
+        for table in (X, np.c_[X, irrelevant(kind, 5000, rng)])
     )
     assert padded > plain - 0.015 > 0.82
 
 
+@far_from_normal
+@pytest.mark.parametrize("counts", [(985, 15), (500, 485, 15), (81, 19)], ids=str)
+def test_such_columns_and_a_small_class(kind, counts):
+    """They cost about what they cost logistic regression, which assumes nothing of them."""
+    rows, excess = sum(counts), []
+    y = np.resize(np.repeat(range(len(counts)), counts), 4000)
+    for rng in map(np.random.default_rng, range(20)):
+        X = rng.normal(np.array([[0, 0, 0], [1, 1, 1], [1, -1, 0]])[y] * 0.85)
+        X = np.c_[X, irrelevant(kind, len(y), rng)]
+        models = (m().fit(X[:rows], y[:rows]) for m in (bl.BayesClassifier, bl.LogisticRegression))
+        ours, theirs = (log_loss(model, X[rows:], y[rows:]) for model in models)
+        excess.append(ours - theirs)
+    assert np.mean(excess) < 0.02
+
+
 @cautious
 @pytest.mark.parametrize("sd", [1000, 1e6, 1e12])
-def test_one_wide_class(rng, likelihood, sd):
-    y = np.repeat([0, 1, 2], 200)
-    X = rng.normal(np.array([0, 4, 0])[y], np.array([1, 1, sd])[y])[:, None]
-    assert fit(X, y, likelihood).predict_proba([[0]])[0, 0] > 0.995
+@pytest.mark.parametrize("rows, least", [(200, 0.995), (20, 0.98), (8, 0.97), (4, 0.95)])
+def test_one_wide_class(likelihood, sd, rows, least):
+    z = stats.norm.ppf((np.arange(rows) + 0.5) / rows)
+    X, y = np.r_[z, z + 4, z * sd][:, None], np.repeat([0, 1, 2], rows)
+    assert fit(X, y, likelihood).predict_proba([[0]])[0, 0] > least
 
 
 @cautious

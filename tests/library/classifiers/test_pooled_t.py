@@ -18,12 +18,17 @@ T = np.eye(4) + 0.5
 STRENGTHS = np.array([1, 7, 300])
 
 
-def fit(X, y, strength=None):
-    return bl.BayesClassifier(bl.PooledT(strength)).fit(X, y)
+def fit(X, y, strength=None, max_df=None):
+    return bl.BayesClassifier(bl.PooledT(strength, max_df)).fit(X, y)
 
 
 def prior(s, kappa=0):
     return bl.NormalInverseWishart(np.zeros(4), kappa, 4 + 1 + s, s * T)
+
+
+def with_df(t, df):
+    """The t with the same mean and covariance, and these degrees of freedom."""
+    return stats.multivariate_t(t.loc, t.shape * t.df / (t.df - 2) * (df - 2) / df, df)
 
 
 def test_the_stated_formula(measurements):
@@ -50,18 +55,47 @@ def test_the_evidence_is_that_of_the_contrasts_between_rows(measurements):
     assert_allclose(evidence - (30 - 3) * 4 / 2 * np.log(np.pi), slowly)
 
 
-def test_leaving_a_row_out_equals_fitting_without_it(measurements):
+@pytest.mark.parametrize("max_df", [np.inf, 16])
+def test_leaving_a_row_out_equals_fitting_without_it(measurements, max_df):
     X, y = (part[:30] for part in measurements)
 
-    def surprise(s, i):
-        rest = [X[(y == c) & (np.arange(30) != i)] for c in range(3)]
-        scores = [prior(s).update(rows).predictive().logpdf(X[i]) for rows in rest]
-        return min(-special.log_softmax(scores + np.log(np.bincount(y)))[y[i]], SURPRISE)
+    def losses(s, i):
+        rest = [prior(s).update(X[(y == c) & (np.arange(30) != i)]).predictive() for c in range(3)]
+        scores = [with_df(t, min(t.df, max_df)).logpdf(X[i]) for t in rest]
+        log_joint = scores + np.log(np.bincount(y) / 30)
+        surprise = -special.log_softmax(log_joint)[y[i]]
+        return surprise, min(surprise, SURPRISE), -log_joint[y[i]] - np.log(linalg.det(T)) / 2
 
     samples = [(X[y == c], np.ones(np.sum(y == c))) for c in range(3)]
     pool = Pool([Moments.of(rows) for rows, _ in samples], T, 0)
-    slowly = [np.mean([surprise(s, i) for i in range(30)]) for s in STRENGTHS]
-    assert_allclose(pool.leave_one_out_loss(STRENGTHS, samples), slowly)
+    slowly = np.mean([[losses(s, i) for s in STRENGTHS] for i in range(30)], axis=0)
+    assert_allclose(pool.leave_one_out(STRENGTHS, max_df, samples), slowly.T, atol=1e-8)
+
+
+def test_a_cap_keeps_each_mean_and_covariance(measurements):
+    X, y = measurements
+    capped = fit(X, y, 3, max_df=8)
+    for c, posterior in capped.likelihood_.posteriors.items():
+        assert_allclose(
+            capped.log_likelihood(X)[:, c], with_df(posterior.predictive(), 8).logpdf(X)
+        )
+    (heavy, labels), (plain, same) = (m.sample(10**5, 0) for m in (capped, fit(X, y, 3)))
+    assert_allclose(heavy[labels == 0].var(axis=0), plain[same == 0].var(axis=0), rtol=0.05)
+    assert stats.kurtosis(heavy[labels == 0, 0]) > 1 > stats.kurtosis(plain[same == 0, 0])
+
+
+@pytest.mark.parametrize("df, expected", [(1e6, [np.inf, 64]), (3, [4])])
+def test_the_tails_follow_the_rows(rng, df, expected):
+    y = np.arange(3000) % 2
+    X = stats.multivariate_t(np.zeros(5), df=df).rvs(3000, rng) + y[:, None]
+    assert fit(X, y).likelihood_.max_df_ in expected
+    assert fit(X, y, max_df=np.inf).likelihood_.df_.min() > 1500
+
+
+@pytest.mark.parametrize("max_df", [0, 2, -np.inf, np.nan, "4", [4, 16]])
+def test_a_cap_that_makes_no_sense(measurements, max_df):
+    with pytest.raises(ValueError, match="max_df must be"):
+        fit(*measurements, max_df=max_df)
 
 
 @pytest.mark.parametrize("strength, covariance", [(1e-6, "full"), (1e9, "shared")])
@@ -72,12 +106,12 @@ def test_the_two_ends_are_qda_and_lda(measurements, strength, covariance):
 
 
 @pytest.mark.parametrize("wide", [1, 1000])
-def test_the_chosen_strength_gives_the_same_model(measurements, wide):
+def test_the_chosen_settings_give_the_same_model(measurements, wide):
     X, y = measurements
     X[y == 2, 0] *= wide
     chosen = fit(X, y)
     assert chosen.likelihood_.strength_ >= chosen.likelihood_.evidence_strength_ - 1e-6
-    given = fit(X, y, chosen.likelihood_.strength_)
+    given = fit(X, y, chosen.likelihood_.strength_, chosen.likelihood_.max_df_)
     assert_allclose(given.predict_proba(X), chosen.predict_proba(X))
 
 
