@@ -33,7 +33,7 @@ if typing.TYPE_CHECKING:
 # Loaded on first use, so that the statistics import neither matplotlib nor ipywidgets.
 _INTERACTIVE = ["Choice", "Slider", "explore"]
 
-__version__ = "2.0.0"
+__version__ = "2.1.0"
 __all__ = [name for name, value in globals().items() if callable(value)] + _INTERACTIVE
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 from sqlalchemy.exc import DatabaseError
 
-from bayesbook import FORMAT, UserError
+from bayesbook import UserError
 from bayesbook.grading.course import Course, Part, digest, load_course, read_versioned
 from bayesbook.grading.intake.choosing import Intake
 from bayesbook.grading.intake.claims import settle_claims
@@ -28,7 +28,12 @@ from bayesbook.grading.running.execution import run_cells
 from bayesbook.grading.running.hidden_tests import runnable
 from bayesbook.grading.running.sandbox import Launcher, Limits
 from bayesbook.grading.scoring.points import Outcomes, assess
-from bayesbook.grading.scoring.rehearsal import changed_calls, faults, rejections
+from bayesbook.grading.scoring.rehearsal import (
+    changed_calls,
+    faults,
+    models_have_changed,
+    rejections,
+)
 from bayesbook.grading.storage.files import only_run, write_whole
 from bayesbook.grading.storage.gradebook import Book
 from bayesbook.grading.storage.marking import marking_notebook
@@ -68,7 +73,7 @@ def _grade(
         intake.take_in(args.submissions, args.student)
     if not records.by_id:
         raise UserError("There is nothing to grade. Name a zip or a folder of notebooks.")
-    if course.format < FORMAT and (obstacles := batch.edition_obstacles()):
+    if models_have_changed(course) and (obstacles := batch.edition_obstacles()):
         if (stored := Records(course)).by_id:  # As they were before the intake.
             publish(course, stored, book, roster, [])
         raise UserError(

@@ -1,7 +1,8 @@
 """A graded folder from each released format still opens, whole. Never regenerate these archives.
 
-Edition 1.0.1 wrote both. In format-1-changed.zip, `withdrawn` loads data that the book no longer
-has (it holds none of them), and `default` has an answer that depends on the default classifier.
+Edition 1.0.1 wrote those in format 1. In format-1-changed.zip, `withdrawn` loads data that the book
+no longer has (it holds none of them), and `default` has an answer that depends on the default
+classifier. Edition 2.0.0 wrote format-2.zip, in which `tails` has such an answer.
 """
 
 import json
@@ -13,7 +14,7 @@ import pytest
 
 @pytest.fixture
 def stored(open_classroom, tmp_path):
-    for name in ("format-1.zip", "format-1-changed.zip"):
+    for name in ("format-1.zip", "format-1-changed.zip", "format-2.zip"):
         shutil.unpack_archive(Path(__file__).with_name(name), tmp_path)
     return lambda name: open_classroom(tmp_path / name)
 
@@ -83,3 +84,27 @@ def test_a_students_own_use_of_what_changed_is_left_to_the_first_edition(stored,
     with pytest.raises(SystemExit, match=rf"(?s){name}, which cho \(3\) calls.*edition 1\.0"):
         room.grade(room.zip({"cho_3_903_hw3.ipynb": late}))
     assert "3" not in room.rows()
+
+
+def test_format_2_keeps_its_marks_and_grades_a_late_file(stored):
+    room = stored("hw4")
+    before = room.rows()
+    room.grade(room.zip({"cho_3_903_hw.ipynb": room.paper().solve()}), "--timeout", 21)
+    assert room.points("3") == ["2", "3", "0", "1"]
+    assert still_has(room, before) and before["1"]["total"] == "7.5"
+    assert "Good, but brief." in room.feedback("1")
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "cause"),
+    [
+        ("tails", "", "itself fails both--test-third"),
+        ("hw4", "import bayeslib as bl\nbl.BayesClassifier()", "BayesClassifier, which cho"),
+    ],
+)
+def test_what_rests_on_the_lighter_tails_of_edition_2_0_is_left_to_it(stored, name, code, cause):
+    room = stored(name)
+    before, late = room.rows(), room.paper().solve().add("both--code-1", code)
+    with pytest.raises(SystemExit, match=rf"(?s){cause}.*with edition 2\.0\.0"):
+        room.grade(room.zip({"cho_3_903_hw.ipynb": late}))
+    assert room.rows() == before and "Good, but brief." in room.feedback("1")

@@ -7,13 +7,21 @@ from bayesbook.grading.rebuilding.matching import Work
 from bayesbook.grading.scoring.points import Outcomes
 from bayesbook.grading.scoring.verdicts import rule
 
-# What means something else, or nothing, in the editions after format 1.
-_CHANGED = re.compile(
-    r"\bBayesClassifier(?=\((?![^)]*likelihood)\s*(?:\)|\w+\s*=))|\b(?:sms_spam|occupancy|wilt"
-    r"|robot_wall_following|urban_land_cover|restaurant_ratings|number_game|kerrich_coin)(?=\()"
-)
-# What gives the same results in most uses, but not in all.
-_MENDED = re.compile(r"\b(?:Gaussian|GaussianMixture|StudentT|newcomb_1882|coin_flips)(?=\()")
+_DEFAULT = r"BayesClassifier(?=\((?![^)]*likelihood)\s*(?:\)|\w+\s*=))"
+# By the edition that set a folder: the calls that now mean something else, or nothing, and those
+# that give the same results in most uses, but not in all.
+_CHANGED = {
+    "1.0": rf"{_DEFAULT}|(?:sms_spam|occupancy|wilt|robot_wall_following|urban_land_cover"
+    r"|restaurant_ratings|number_game|kerrich_coin)(?=\()",
+}
+_MENDED = {
+    "1.0": r"(?:Gaussian|GaussianMixture|StudentT|newcomb_1882|coin_flips)(?=\()",
+    "2.0": rf"{_DEFAULT}|(?:PooledT|GaussianMixture|StudentT)(?=\()",
+}
+
+
+def models_have_changed(course: Course) -> bool:
+    return _series(course) in _MENDED
 
 
 def faults(course: Course, rehearsal: Outcomes) -> list[str]:
@@ -38,5 +46,15 @@ def rejections(course: Course, rehearsal: Outcomes) -> list[str]:
 def changed_calls(course: Course, work: Work) -> list[str]:
     """Code can rest on a change that no test of the solutions would show up."""
     code = "\n".join(piece.cell.source for piece in work.pieces if piece.cell.is_code)
-    rehearsed = _MENDED.findall("\n".join(part.source for part in course.parts))
-    return _CHANGED.findall(code) + [one for one in _MENDED.findall(code) if one not in rehearsed]
+    rehearsed = _calls(_MENDED, course, "\n".join(part.source for part in course.parts))
+    mended = [name for name in _calls(_MENDED, course, code) if name not in rehearsed]
+    return _calls(_CHANGED, course, code) + mended
+
+
+def _calls(patterns: dict[str, str], course: Course, code: str) -> list[str]:
+    pattern = patterns.get(_series(course))
+    return re.findall(rf"\b(?:{pattern})", code) if pattern else []
+
+
+def _series(course: Course) -> str:
+    return course.edition.rpartition(".")[0]
