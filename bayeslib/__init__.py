@@ -28,7 +28,9 @@ from bayeslib.states import filter_states as filter_states
 from bayeslib.states import smooth_states as smooth_states
 
 if typing.TYPE_CHECKING:
-    from bayeslib.interactive import Choice, Slider, explore  # noqa: F401
+    from bayeslib.interactive import Choice as Choice
+    from bayeslib.interactive import Slider as Slider
+    from bayeslib.interactive import explore as explore
 
 # Loaded on first use, so that the statistics import neither matplotlib nor ipywidgets.
 _INTERACTIVE = ["Choice", "Slider", "explore"]

@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +56,17 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
             yield entry.split()[1], X, y
 
 
-def evidence_rows() -> Iterator[str]:
-    """Means over random splits, with 70% of each table for training."""
+def digit_pairs() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Tables whose two classes are separable, or nearly."""
+    from sklearn.datasets import load_digits
+
+    pixels, digit = load_digits(return_X_y=True)
+    for pair in combinations(range(10), 2):
+        yield pixels[np.isin(digit, pair)], digit[np.isin(digit, pair)]
+
+
+def contest(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return both sides' seconds, and three log losses: means over splits, with 70% to train."""
     from sklearn.linear_model import LogisticRegressionCV
     from sklearn.metrics import log_loss
     from sklearn.model_selection import StratifiedShuffleSplit
@@ -67,21 +77,33 @@ def evidence_rows() -> Iterator[str]:
         scoring="neg_log_loss", l1_ratios=[0], max_iter=1000, use_legacy_attributes=False
     )
     ours, theirs = bl.BayesianLogisticRegression(), make_pipeline(StandardScaler(), search)
+    runs = []
+    for train, test in StratifiedShuffleSplit(SPLITS, test_size=0.3, random_state=0).split(X, y):
+        times = [cpu_seconds(partial(m.fit, X[train], y[train])) for m in (ours, theirs)]
+        peak = bl.LogisticRegression(ours.prior_sd_).fit(X[train], y[train])
+        losses = [log_loss(y[test], m.predict_proba(X[test])) for m in (ours, peak, theirs)]
+        runs.append(times + losses)
+    return np.mean(runs, axis=0)
+
+
+def evidence_row(name: str, size: str, runs: list[np.ndarray]) -> str:
+    """Give the means over these tables, and count those on which the loss is within 5%."""
+    mine, peer, *losses = np.mean(runs, axis=0)
+    cells = [name, size, f"{1e3 * mine:.0f} ms", f"{1e3 * peer:.0f} ms", f"{peer / mine:.1f}×"]
+    within = sum(ours < 1.05 * theirs for *_, ours, _, theirs in runs)
+    cells += [*(f"{loss:.3f}" for loss in losses), f"{within} of {len(runs)}"]
+    return f"| {' | '.join(cells)} |"
+
+
+def evidence_rows() -> Iterator[str]:
     yield "| Table | Size | Ours | Theirs | Ratio | Loss, ours | Its peak | Theirs | Within 5% |"
-    yield "|---|---|--:|--:|--:|--:|--:|--:|---|"
+    yield "|---|---|--:|--:|--:|--:|--:|--:|--:|"
+    runs = []
     for name, X, y in tables():
-        runs = []
-        for train, test in StratifiedShuffleSplit(SPLITS, test_size=0.3, random_state=0).split(
-            X, y
-        ):
-            times = [cpu_seconds(partial(m.fit, X[train], y[train])) for m in (ours, theirs)]
-            peak = bl.LogisticRegression(ours.prior_sd_).fit(X[train], y[train])
-            losses = [log_loss(y[test], m.predict_proba(X[test])) for m in (ours, peak, theirs)]
-            runs.append(times + losses)
-        mine, peer, *losses = np.mean(runs, axis=0)
-        cells = [name, "{:,}×{}".format(*X.shape), f"{1e3 * mine:.0f} ms", f"{1e3 * peer:.0f} ms"]
-        cells += [f"{peer / mine:.1f}×", *(f"{loss:.3f}" for loss in losses)]
-        yield f"| {' | '.join(cells)} | {'yes' if losses[0] < 1.05 * losses[2] else 'no'} |"
+        runs.append(contest(X, y))
+        yield evidence_row(name, "{:,}×{}".format(*X.shape), runs[-1:])
+    yield evidence_row("**Mean of the tables**", "", runs)
+    yield evidence_row("**Mean of the pairs of digits**", "", [contest(*t) for t in digit_pairs()])
 
 
 def film_draws(sampler: str) -> np.ndarray:
