@@ -74,6 +74,7 @@ class Chains:
         )
 
 
+@np.errstate(all="ignore")  # a wild proposal may overflow, and is then rejected
 def metropolis(
     log_density: LogDensity,
     starts: Any,
@@ -120,6 +121,7 @@ def metropolis(
     return Chains(*_run(propose, states, step, draws, warmup, 0.3, rng)[:2])
 
 
+@np.errstate(all="ignore")
 def hamiltonian(
     log_density: LogDensity,
     gradient: Callable[[Array], Array],
@@ -179,7 +181,6 @@ def hamiltonian(
     return Chains(*_run(propose, states, step, draws, warmup, 0.85, rng))
 
 
-@np.errstate(all="ignore")  # a wild proposal may overflow, and is then rejected
 def _run(
     propose: Callable[[State, Array], tuple[State, float]],
     states: list[State],

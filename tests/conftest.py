@@ -1,8 +1,11 @@
+import gc
 import json
 import os
 from pathlib import Path
 
 import pytest
+
+gc.set_threshold(50_000)  # thousands of tests and their libraries make each search for garbage slow
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,6 @@ def require_gradient(gradient: Callable, log_f: Callable, theta: Array) -> None:
         )
 
 
-@np.errstate(all="ignore")
 def as_starts(starts: Any, log_f: Callable, gradient: Callable | None = None) -> Array:
     """Return a row for each chain, each of them a point from which a chain can set out."""
     points = np.atleast_1d(checked("starts", starts, "finite"))

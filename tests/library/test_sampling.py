@@ -82,6 +82,15 @@ def test_the_acceptance_step_corrects_a_coarse_path():
     assert_follows(chains.draws[..., 0], stats.norm())
 
 
+def test_a_gradient_may_reuse_its_array():
+    out = np.empty(1)
+    plain, reusing = (
+        sampling.hamiltonian(normal, gradient, FOUR, step=1.6, draws=50, random_state=3).draws
+        for gradient in (downhill, lambda x: np.negative(x, out=out))
+    )
+    assert_array_equal(plain, reusing)
+
+
 def test_acceptance_rate_on_a_normal_is_the_exact_one():
     chains = sampling.metropolis(normal, FOUR, step=3, random_state=4)
     assert chains.acceptance == pytest.approx(2 / np.pi * np.arctan(2 / 3), abs=0.015)

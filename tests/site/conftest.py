@@ -68,6 +68,18 @@ def visit(browser):
     return visit
 
 
+@pytest.fixture(scope="module")
+def lasting_context(browser):
+    return browser.new_context()
+
+
+@pytest.fixture
+def new_tab(lasting_context):
+    """A tab that finds in the browser's cache what the module's earlier tabs have compiled."""
+    with watched(lasting_context) as page:
+        yield page
+
+
 @pytest.fixture
 def open_page(browser):
     """Open an address in a new context."""

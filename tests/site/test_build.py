@@ -204,12 +204,15 @@ def test_a_change_to_the_library_is_never_stale(book):
     [
         ("", "1 / 0", "ZeroDivisionError"),
         ("", "import matplotlib.pyplot as plt; plt.plot([1]); plt.show()", "lacks alt text"),
-        ("$$ x $$ (answer)\n\n[gone](gone.ipynb)", "print(1)", "target not found"),
-        ("$$ x $$ (answers)", "print(1)", "no lesson has the equation 'answer'"),
+        ("$$ x $$ (answer)\n\n[gone](gone.ipynb)", None, "target not found"),
+        ("$$ x $$ (answers)", None, "no lesson has the equation 'answer'"),
     ],
 )
 def test_a_fault_fails_the_build(book, prose, code, complaint):
-    write_notebook(book / "chapters/01-one/01-lesson.ipynb", f"# Lesson\n\n{prose}", code)
+    lesson = nbformat.read(path := book / "chapters/01-one/01-lesson.ipynb", 4)
+    lesson.cells[0].source = f"# Lesson\n\n{prose}"
+    lesson.cells[1].source = code or lesson.cells[1].source
+    nbformat.write(lesson, path)
     result = build(book, FORK)
     assert result.returncode != 0
     assert complaint in result.stdout

@@ -19,9 +19,8 @@ def test_every_setting_of_every_figure_has_a_frame(site):
     checked = 0
     for page in site.glob("chapters/**/*.html"):
         html = page.read_text(encoding="utf-8")
-        for figure in (
-            BeautifulSoup(html, "html.parser").select(".explore") if "explore-1" in html else []
-        ):
+        figures = "".join(re.findall(r"(?s)<figure\b.*?</figure>", html))  # pages are slow to parse
+        for figure in BeautifulSoup(figures, "html.parser").select(".explore"):
             sizes = [
                 len(json.loads(control.input.get("data-texts", "[]")) or control("input"))
                 for control in figure.select(".explore-control")

@@ -18,7 +18,7 @@ KERNEL_IS_IDLE = (
     "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
     " && jupyterapp.shell.currentWidget.sessionContext.isReady"
 )
-TALL = {"viewport": {"width": 1100, "height": 9000}}  # JupyterLab draws only the cells in view
+TALL = {"width": 1100, "height": 9000}  # JupyterLab draws only the cells in view
 
 
 @pytest.fixture(scope="module")
@@ -48,14 +48,20 @@ def lab_url(tmp_path_factory, browser, site):
         server.wait()
 
 
+@pytest.fixture
+def page(new_tab):
+    new_tab.set_viewport_size(TALL)
+    return new_tab
+
+
 def raw_markup(page):
     texts = page.locator(".jp-MarkdownCell .myst").all_inner_texts()
     assert texts
     return [markup for markup in RAW_MARKUP if markup in "\n".join(texts)]
 
 
-def test_a_lesson_renders_runs_and_redraws(open_page, lab_url):
-    page = open_page(lab_url("01-bayes-rule.ipynb"), **TALL)
+def test_a_lesson_renders_runs_and_redraws(page, lab_url):
+    page.goto(lab_url("01-bayes-rule.ipynb"))
     page.wait_for_function(KERNEL_IS_IDLE)
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     expect(page.locator(".jp-RenderedImage img")).to_have_count(2, timeout=90_000)
@@ -72,8 +78,8 @@ def test_a_lesson_renders_runs_and_redraws(open_page, lab_url):
     assert elsewhere == []
 
 
-def test_the_exercises_render_with_their_hints_folded(open_page, lab_url):
-    page = open_page(lab_url("exercises.ipynb"), **TALL)
+def test_the_exercises_render_with_their_hints_folded(page, lab_url):
+    page.goto(lab_url("exercises.ipynb"))
     page.locator(".myst details").first.wait_for()
     assert page.locator(".myst details[open]").count() == 0
     expect(page.locator(".myst summary").first).to_have_text("Hint (click to open)")
@@ -81,19 +87,19 @@ def test_the_exercises_render_with_their_hints_folded(open_page, lab_url):
     assert raw_markup(page) == []
 
 
-def test_a_markdown_page_opens_as_a_page(open_page, lab_url):
-    page = open_page(lab_url("index.md"))
+def test_a_markdown_page_opens_as_a_page(page, lab_url):
+    page.goto(lab_url("index.md"))
     expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Classifiers", timeout=90_000)
 
 
-def test_a_portable_fold_looks_as_if_it_opens_under_myst(open_page, lab_url):
-    option = open_page(lab_url("copy.ipynb"), **TALL).locator(".myst summary").first
+def test_a_portable_fold_looks_as_if_it_opens_under_myst(page, lab_url):
+    page.goto(lab_url("copy.ipynb"))
+    option = page.locator(".myst summary").first
     expect(option).to_contain_text("▸", timeout=90_000)
     expect(option).to_have_css("cursor", "pointer")
 
 
-def test_a_portable_copy_needs_no_myst(open_page, lab_url):
-    page = open_page("about:blank", **TALL)
+def test_a_portable_copy_needs_no_myst(page, lab_url):
     page.route("**/extensions/jupyterlab-myst/**", lambda route: route.abort())
     page.goto(lab_url("copy.ipynb"))
     texts = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
