@@ -47,7 +47,7 @@ FRESH = [
     "modeldata scat Species",
     "modeldata stackoverflow Remote",
     "carData Wells switch",
-    "DAAG frogs pres.abs",
+    "DAAG frogs pres.abs",  # codespell:ignore pres
     "boot urine r",
     "ggplot2 mpg drv manufacturer model",
 ]

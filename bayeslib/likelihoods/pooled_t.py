@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayeslib._support.thinning import Sampled
-from bayeslib._support.types import Array, Mask, Positions
+from bayeslib._support.types import Array, Mask
 from bayeslib._support.validation import MOST, single
 from bayeslib.conjugate.moments import Moments
 from bayeslib.likelihoods.pooling import pooled_covariance
@@ -47,16 +47,18 @@ class PooledT(Predictive[Sampled]):
         The most degrees of freedom that a class may have: more than 2, or ``np.inf``. If this and
         ``strength`` are both left out, leave-one-out chooses among no cap, 64, 16 and 4.
         With ``strength`` given, leaving it out means no cap.
+    narrow : bool, optional
+        Whether a class far wider than another is narrowed before pooling, as for ``spread_``. If
+        left out, leave-one-out decides; or the evidence does, with ``strength`` given.
 
     Attributes
     ----------
-    strength_, max_df_ : float
+    strength_, max_df_, narrow_
         The settings in use.
     evidence_strength_ : float
         The strength that the evidence alone prefers; only if ``strength`` is left out.
     pooled_ : ndarray
-        :math:`T`, over the features in ``used_``. A class far wider than another
-        is first narrowed, as for ``spread_``, if the evidence prefers that at this strength.
+        :math:`T`, over the features in ``used_``.
     shrinkage_ : float
         The share, chosen by the evidence, by which the correlations in :math:`T` were shrunk.
     posteriors, means_, shapes_, df_, spread_, used_
@@ -76,6 +78,7 @@ class PooledT(Predictive[Sampled]):
 
     strength: float | None = None
     max_df: float | None = None
+    narrow: bool | None = None
 
     def summarise(self, X: Array, weights: Array) -> Sampled:
         if self.strength is None:
@@ -85,17 +88,18 @@ class PooledT(Predictive[Sampled]):
     def estimate(self, statistics: list[Sampled]) -> None:
         classes = [summary.moments for summary in statistics]
         self.means_, capped = self.measure_features(classes)
-        pools = _pools(classes, capped, self.spread_, self.used_)
-        self.max_df_ = self.max_df or np.inf
-        samples = [] if self.strength else _samples(statistics, self.used_)
-        self.strength_ = self.strength or self._choose_strength(pools, samples)
-        pool = pools[_best_pool(pools, np.array([self.strength_]))[0]]
-        if samples and self.max_df is None:
-            self.max_df_ = self._choose_tails(pool, samples)
-        self.pooled_, self.shrinkage_ = pool.T, pool.shrinkage
+        pools = _pools(classes, capped, self.spread_, self.used_, self.narrow)
+        if self.strength:
+            pool, self.strength_ = _most_evident(pools, self.strength), self.strength
+            self.max_df_ = self.max_df or np.inf
+        else:
+            samples = _samples(statistics, self.used_)
+            pool, self.strength_ = self._choose_prior(pools, samples)
+            self.max_df_ = self.max_df or self._choose_tails(pool, samples)
+        self.pooled_, self.shrinkage_, self.narrow_ = pool.T, pool.shrinkage, pool.narrow
         self.predict_from(classes, self.strength_, self.pooled_, self.max_df_)
 
-    def _choose_strength(self, pools: list[Pool], samples: Samples) -> float:
+    def _choose_prior(self, pools: list[Pool], samples: Samples) -> tuple[Pool, float]:
         largest = np.clip(100 * sum(moments.count for moments in pools[0].classes), 100, MOST / 2)
         s = np.geomspace(1, largest, 40)
         evidence = np.max([pool.log_evidence(s) for pool in pools], axis=0)
@@ -104,10 +108,10 @@ class PooledT(Predictive[Sampled]):
         # The evidence judges p(x | c), and is misled by features far from Normal, such as rare
         # flags. What matters is p(c | x), so try the strengths above its choice on the labels.
         s = np.unique(np.geomspace(self.evidence_strength_, largest, 10).round(6))
-        best, loss = _best_pool(pools, s), np.empty(len(s))
-        for k in set(best):
-            loss[best == k] = pools[k].leave_one_out(s[best == k], self.max_df_, samples).capped
-        return float(s[loss.argmin()])
+        max_df = self.max_df or np.inf
+        loss = np.array([pool.leave_one_out(s, max_df, samples).capped for pool in pools])
+        k, i = np.unravel_index(loss.argmin(), loss.shape)
+        return pools[k], float(s[i])
 
     def _choose_tails(self, pool: Pool, samples: Samples) -> float:
         """Among the tails that do about best on the labels, take those that best fit the rows.
@@ -125,6 +129,8 @@ class PooledT(Predictive[Sampled]):
             single("strength", self.strength, "positive", MOST)
         if self.max_df not in (None, np.inf) and single("max_df", self.max_df, "finite", MOST) <= 2:
             raise ValueError(f"max_df must be more than 2; got {self.max_df}.")
+        if not isinstance(self.narrow, bool | np.bool_ | None):
+            raise ValueError(f"narrow must be True, False or None; got {self.narrow!r}.")
 
 
 def _samples(statistics: list[Sampled], used: Mask) -> Samples:
@@ -134,16 +140,21 @@ def _samples(statistics: list[Sampled], used: Mask) -> Samples:
     return [(X[:, used], weights) for X, weights in (each.thinned(most) for each in statistics)]
 
 
-def _pools(classes: list[Moments], capped: Array, spread: Array, used: Mask) -> list[Pool]:
-    """Pool the classes as they are and, if one is far wider than another, also with it capped."""
+def _pools(
+    classes: list[Moments], capped: Array, spread: Array, used: Mask, narrow: bool | None
+) -> list[Pool]:
+    """Pool the classes with the very wide ones narrowed, or as they are; if undecided, both."""
     classes, capped = [moments.select(used) for moments in classes], capped[:, used]
     plain = np.array([moments.squares() / moments.count for moments in classes]) * (capped > 0)
-    choices = [plain] if np.array_equal(plain, capped) else [plain, capped]
-    return [Pool(classes, *pooled_covariance(classes, each, spread[used])) for each in choices]
+    undecided = [False] if np.array_equal(plain, capped) else [True, False]
+    return [
+        Pool(classes, *pooled_covariance(classes, capped if each else plain, spread[used]), each)
+        for each in (undecided if narrow is None else [narrow])
+    ]
 
 
-def _best_pool(pools: list[Pool], s: Array) -> Positions:
-    """Say which pool the evidence prefers at each strength."""
+def _most_evident(pools: list[Pool], s: float) -> Pool:
+    """Return the pool that the evidence prefers at this strength."""
     if len(pools) == 1:
-        return np.zeros(len(s), np.intp)
-    return np.argmax([pool.log_evidence(s) for pool in pools], axis=0)
+        return pools[0]
+    return max(pools, key=lambda pool: pool.log_evidence(np.array([s]))[0])

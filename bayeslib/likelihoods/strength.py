@@ -63,6 +63,7 @@ class Pool:
     classes: list[Moments]
     T: Array
     shrinkage: float
+    narrow: bool = False  # whether very wide classes were narrowed first
 
     @cached_property
     def rotated(self) -> list[Rotated]:

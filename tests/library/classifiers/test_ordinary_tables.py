@@ -156,6 +156,25 @@ def test_one_wide_class(likelihood, sd, rows, least):
     assert fit(X, y, likelihood).predict_proba([[0]])[0, 0] > least
 
 
+@pytest.mark.parametrize("rows, features", [(5, 4), (8, 10), (20, 20)])
+def test_one_wide_class_with_about_as_many_rows_as_features(rng, rows, features):
+    first, second, wide = rng.normal(size=(3, rows, features))
+    clf = fit(np.r_[first, second + 4, wide * 1000], np.repeat([0, 1, 2], rows))
+    assert clf.predict_proba(np.zeros((1, features)))[0, 0] > 0.9
+
+
+def test_one_typing_slip_among_five_rows_a_class():
+    penguins = datasets.penguins().complete()
+    X = penguins[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
+    y, accuracies = penguins["species"], []
+    for rng in map(np.random.default_rng, range(20)):
+        rows = np.concatenate([rng.choice(np.flatnonzero(y == c), 5, False) for c in np.unique(y)])
+        slipped = X[rows]
+        slipped[-1, 0] *= 100
+        accuracies.append(fit(slipped, y[rows]).score(X[y != "Gentoo"], y[y != "Gentoo"]))
+    assert np.mean(accuracies) > 0.87
+
+
 @cautious
 @pytest.mark.parametrize("slip", [10, 100, 1e6])
 @pytest.mark.parametrize("column", range(4))

@@ -18,8 +18,8 @@ T = np.eye(4) + 0.5
 STRENGTHS = np.array([1, 7, 300])
 
 
-def fit(X, y, strength=None, max_df=None):
-    return bl.BayesClassifier(bl.PooledT(strength, max_df)).fit(X, y)
+def fit(X, y, strength=None, max_df=None, narrow=None):
+    return bl.BayesClassifier(bl.PooledT(strength, max_df, narrow)).fit(X, y)
 
 
 def prior(s, kappa=0):
@@ -111,8 +111,21 @@ def test_the_chosen_settings_give_the_same_model(measurements, wide):
     X[y == 2, 0] *= wide
     chosen = fit(X, y)
     assert chosen.likelihood_.strength_ >= chosen.likelihood_.evidence_strength_ - 1e-6
-    given = fit(X, y, chosen.likelihood_.strength_, chosen.likelihood_.max_df_)
+    found = chosen.likelihood_
+    given = fit(X, y, found.strength_, found.max_df_, found.narrow_)
     assert_allclose(given.predict_proba(X), chosen.predict_proba(X))
+
+
+def test_narrowing_can_be_left_to_the_evidence_or_given(measurements):
+    X, y = measurements
+    X[y == 2, 0] *= 1000
+    weak, strong = (fit(X, y, s).likelihood_ for s in (1, 1e6))
+    assert weak.narrow_ and not strong.narrow_
+    assert weak.pooled_[0, 0] < strong.pooled_[0, 0] / 1000
+    assert_allclose(fit(X, y, 1e6, narrow=True).likelihood_.pooled_, weak.pooled_)
+    assert_allclose(fit(X, y, narrow=False).likelihood_.pooled_, strong.pooled_)
+    with pytest.raises(ValueError, match="narrow must be True, False or None"):
+        fit(X, y, narrow="no")
 
 
 def test_a_long_stream_takes_constant_memory_and_equals_one_fit(rng):
