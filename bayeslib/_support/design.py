@@ -51,7 +51,8 @@ class Training:
 def round_basis(design: Array, weights: Array, precision: Array) -> Matrix:
     """Return directions along which the loss, where every p is 1/2, curves equally."""
     if design.shape[1] > min(len(design), 1000):  # finding them would cost more than they save
-        return sparse.eye_array(design.shape[1])
+        size = design.shape[1]  # a small sparse matrix is far slower than a dense one
+        return np.eye(size) if size < 300 else sparse.eye_array(size)
     curvature = np.diag(precision + 1e-10 * weights.sum())  # invertible, even with copied features
     for rows in blocks(design):
         scaled = design[rows] * np.sqrt(weights[rows, None] / 4)

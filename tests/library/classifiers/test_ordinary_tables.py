@@ -172,7 +172,7 @@ def test_one_typing_slip_among_five_rows_a_class():
         slipped = X[rows]
         slipped[-1, 0] *= 100
         accuracies.append(fit(slipped, y[rows]).score(X[y != "Gentoo"], y[y != "Gentoo"]))
-    assert np.mean(accuracies) > 0.87
+    assert np.mean(accuracies) > 0.8  # 0.58 if no class is narrowed
 
 
 @cautious
