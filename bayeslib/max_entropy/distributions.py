@@ -96,9 +96,10 @@ class MaxentDensity:
         panel = np.searchsorted(self._edges, offset, side="right") - 1
         return self._table[2][panel] + self._masses(self._edges[panel], offset).sum(axis=-1)
 
+    @np.errstate(over="ignore")  # a variance beyond 1e308 is infinite
     def _moment(self, centre: float, power: int) -> float:
         nodes, p, _ = self._table
-        terms = (p * (nodes - centre) ** power).sum(axis=1)
+        terms = (p * np.where(p > 0, nodes - centre, 0) ** power).sum(axis=1)
         if abs(terms[[0, -1]][np.isinf(self.bounds)]).sum() > 1e-10 * abs(terms).sum():
             raise ValueError("The tails are so heavy that this moment is infinite, or nearly so.")
         return float(terms.sum() / p.sum())

@@ -225,5 +225,7 @@ def test_bad_arguments_are_named(call, message):
         maxent(**call)
 
 
+@pytest.mark.filterwarnings("error")
 def test_the_variance_on_a_huge_scale():
+    assert maxent(bounds=(0, 1e200)).var() == np.inf
     assert maxent(bounds=HALF_LINE, mean=1e50).var() == pytest.approx(1e100)
