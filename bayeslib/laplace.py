@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special, stats
-from scipy.linalg import lapack
 
 from bayeslib._support.blocks import blocks
 from bayeslib._support.design import Training
 from bayeslib._support.features import as_numbers
+from bayeslib._support.matrices import whitener
 from bayeslib._support.types import Array, TableLike
 from bayeslib._support.validation import single
 from bayeslib.logistic import LogisticRegression, most_probable_weights
@@ -175,13 +175,13 @@ def _best_centre(training: Training, fit: _Fit) -> Array:
 
 def _root_of_inverse(K: Array) -> Array:
     """Return the Cholesky factor of K's inverse, which is that of K reversed, turned back."""
-    root, failed = lapack.dpotrf(K[::-1, ::-1], lower=True)
-    if failed:
+    try:
+        return whitener(K[::-1, ::-1]).T[::-1, ::-1].copy()
+    except ValueError:
         raise ValueError(
             "The posterior is flat in some direction, as when one feature repeats another and the "
             "prior is very wide. Use a smaller prior_sd."
-        )
-    return lapack.dtrtri(root, lower=True)[0].T[::-1, ::-1].copy()
+        ) from None
 
 
 def _mean_logistic(mean: Array, variance: Array) -> Array:

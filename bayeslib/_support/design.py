@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg.lapack import dtrtri
 
 from bayeslib._support.blocks import blocks
 from bayeslib._support.centring import require_measurable
 from bayeslib._support.features import as_numbers, as_table
 from bayeslib._support.labels import as_weights, rows_by_class
+from bayeslib._support.matrices import whitener
 from bayeslib._support.types import Array, ArrayLike, Cells, Matrix, TableLike
 from bayeslib.conjugate.moments import Moments
 
@@ -58,4 +58,4 @@ def round_basis(design: Array, weights: Array, precision: Array) -> Matrix:
         scaled = design[rows] * np.sqrt(weights[rows, None] / 4)
         curvature += scaled.T @ scaled
     # Per row, so that the search's first step, which has length 1, is of about the right size.
-    return dtrtri(np.linalg.cholesky(curvature / weights.sum()), lower=True)[0]
+    return whitener(curvature / weights.sum())
