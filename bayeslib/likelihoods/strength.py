@@ -78,13 +78,13 @@ class Pool:
         return np.sum(each, axis=0) - sum(N) / 2 * np.linalg.slogdet(self.T).logabsdet
 
     def leave_one_out(self, s: Numbers, max_df: Numbers, samples: Samples) -> Losses:
-        """Score each pair of ``s`` and ``max_df`` on a sample of every class, row by row."""
-        s, max_df = np.broadcast_arrays(s, max_df)
+        """Score several ``s``, or several ``max_df``, on a sample of every class, row by row."""
+        s, max_df = np.atleast_1d(s, max_df)
         X, total = np.concatenate([rows for rows, _ in samples]), sum(c.count for c in self.rotated)
         log_joint = np.array(
             [np.log(c.count / total) + c.log_density(s, max_df, X) for c in self.rotated]
         )
-        losses, start = np.zeros((3, len(s))), 0
+        losses, start = np.zeros((3, log_joint.shape[1])), 0
         for k, (own, (rows, weights)) in enumerate(zip(self.rotated, samples, strict=True)):
             scores, start = log_joint[:, :, start : start + len(rows)], start + len(rows)
             out = np.minimum(weights, 1)  # a row of weight 3 is three rows, of which one goes
